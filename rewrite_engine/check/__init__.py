@@ -1,0 +1,1 @@
+"""Finds wrong rules without sample input."""

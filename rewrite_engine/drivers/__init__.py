@@ -1,0 +1,1 @@
+"""The drivers that apply rules to a module."""

@@ -1,0 +1,1 @@
+"""The in-memory IR: types, attributes, ops, their graph, and the rewriter that changes them."""

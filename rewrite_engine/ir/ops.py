@@ -1,0 +1,285 @@
+"""Values, ops, blocks and regions.
+
+An op with exactly one result is that result, so a matcher steps from operand to producer without a lookup. Op names
+are interned with `sys.intern`, and types and attributes are interned too, so all three compare with `is`.
+
+A reader may build IR with the methods here. After that, every change goes through `ir.rewriter`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, TypeAlias
+
+from rewrite_engine.ir.attributes import NO_ATTRIBUTES
+
+if TYPE_CHECKING:
+    from rewrite_engine.ir.attributes import Attribute, OpAttributes
+    from rewrite_engine.ir.types import Type
+
+# An offset into the module's source, a location attribute, or a tuple of these that stands for their fusion.
+Location: TypeAlias = "int | Attribute | tuple[Location, ...]"
+
+# Ops with more operands than this are never searched operand by operand on a hot path.
+WIDE = 32
+
+
+class Value:
+    """An SSA value.
+
+    `name` is the op's name when the value is an op, and empty otherwise. `label` is how the text refers to it: `%0`,
+    `%arg1`, `%2#1`. `uses` counts the operands that hold it. `links` lists each user once per use, and may also list
+    former users: dropping a use only lowers the count, which keeps that O(1). Read it through `users()`.
+    """
+
+    __slots__ = ("label", "links", "name", "type", "uses")
+
+    name: str
+    type: Type
+    label: str
+    uses: int
+    links: Op | list[Op] | None
+
+    def __init__(self, type: Type, label: str) -> None:
+        self.name = ""
+        self.type = type
+        self.label = label
+        self.uses = 0
+        self.links = None
+
+    @property
+    def producer(self) -> Op | None:
+        """The op that defines this value, or None for a block argument."""
+        return None
+
+    def add_use(self, user: Op) -> None:
+        links = self.links
+        if not self.uses or links is None:
+            self.links = user
+        elif isinstance(links, list):
+            links.append(user)
+        else:
+            self.links = [links, user]
+        self.uses += 1
+
+    def users(self) -> list[Op]:
+        """The ops that use this value, each once."""
+        links = self.links
+        if not self.uses or links is None:
+            return []
+        if not isinstance(links, list):
+            return [links]
+        if len(links) != self.uses:
+            live = [op for op in dict.fromkeys(links) if op.live]
+            links = [op for op in live for _ in range(1 if len(op.operands) > WIDE else op.operands.count(self))]
+            if len(links) != self.uses or sum(len(op.operands) > WIDE for op in live) > 1:
+                links = [op for op in live for _ in range(op.operands.count(self))]
+            self.links = links
+        return list(dict.fromkeys(links))
+
+    def __repr__(self) -> str:
+        return self.label
+
+
+class Result(Value):
+    """One result of an op that has several."""
+
+    __slots__ = ("index", "op")
+
+    def __init__(self, op: Op, index: int, type: Type, label: str) -> None:
+        super().__init__(type, label)
+        self.op = op
+        self.index = index
+
+    @property
+    def producer(self) -> Op:
+        return self.op
+
+
+class Argument(Value):
+    """A block argument."""
+
+    __slots__ = ("block", "index", "loc")
+
+    def __init__(self, block: Block, index: int, type: Type, label: str, loc: Location) -> None:
+        super().__init__(type, label)
+        self.block = block
+        self.index = index
+        self.loc = loc
+
+
+class Op(Value):
+    """An operation, and also its result when it has exactly one.
+
+    `outputs` is None in that case. Otherwise it holds the results, and `type` is meaningless. `pos` is the offset in
+    the module's source of this op, or of the op it replaced. `live` is zero until the op is part of a module and after
+    it is erased; a driver may keep any other number there.
+    """
+
+    __slots__ = ("attrs", "block", "live", "loc", "next", "operands", "outputs", "pos", "prev", "regions", "successors")
+
+    block: Block
+    prev: Op
+    next: Op
+
+    def __init__(self, name: str, operands: list[Value], attrs: OpAttributes, type: Type, label: str, pos: int) -> None:
+        """A detached op with one result. `create` makes any other."""
+        self.name = name
+        self.operands = operands
+        self.attrs = attrs
+        self.type = type
+        self.label = label
+        self.pos = pos
+        self.loc: Location = pos
+        self.uses = self.live = 0
+        self.links = None
+        self.outputs: tuple[Result, ...] | None = None
+        self.regions: tuple[Region, ...] = ()
+        self.successors: tuple[Block, ...] = ()
+
+    @classmethod
+    def create(
+        cls,
+        name: str,
+        operands: list[Value],
+        attrs: OpAttributes,
+        types: Sequence[Type],
+        labels: Sequence[str],
+        pos: int,
+        regions: Sequence[Region] = (),
+        successors: Sequence[Block] = (),
+    ) -> Op:
+        """A detached op with one label for each result type."""
+        if len(types) == 1:
+            op = cls(name, operands, attrs, types[0], labels[0], pos)
+        else:
+            op = cls(name, operands, attrs, None, "", pos)  # type: ignore[arg-type]
+            op.outputs = tuple([Result(op, index, type, labels[index]) for index, type in enumerate(types)])
+        op.regions = tuple(regions)
+        op.successors = tuple(successors)
+        for region in regions:
+            region.parent = op
+        return op
+
+    @property
+    def producer(self) -> Op:
+        return self
+
+    @property
+    def results(self) -> tuple[Value, ...]:
+        return (self,) if self.outputs is None else self.outputs
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        return (self.type,) if self.outputs is None else tuple([result.type for result in self.outputs])
+
+    @property
+    def dialect(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def parent(self) -> Op | None:
+        """The op whose region holds this one."""
+        block: Block | None = getattr(self, "block", None)
+        return block.region.parent if block else None
+
+    def place_before(self, anchor: Op) -> None:
+        """Link this op into the anchor's block. Its operands do not learn of it until `activate`."""
+        self.prev = previous = anchor.prev
+        self.next = anchor
+        self.block = anchor.block
+        previous.next = anchor.prev = self
+
+    def activate(self, stamp: int = 1) -> None:
+        """Count this op, but none nested in it, as a user of its operands."""
+        self.live = stamp
+        for value in self.operands:
+            value.add_use(self)
+
+    def children(self) -> Iterator[Op]:
+        """The ops directly inside this one's regions."""
+        for region in self.regions:
+            for block in region.blocks:
+                yield from block
+
+    def walk(self) -> Iterator[Op]:
+        """This op and every op nested in it, in the order of the text."""
+        yield self
+        stack = [self.children()] if self.regions else []
+        while stack:
+            for op in stack[-1]:
+                yield op
+                if op.regions:
+                    stack.append(op.children())
+                    break
+            else:
+                stack.pop()
+
+    def __repr__(self) -> str:
+        results = ", ".join(result.label for result in self.results)
+        return f"{results}{' = ' if results else ''}{self.name}({', '.join(v.label for v in self.operands)})"
+
+
+class Block:
+    """Arguments and a ring of ops. `end` closes the ring and is no op of the block; placing before it appends."""
+
+    __slots__ = ("arguments", "end", "label", "region")
+
+    region: Region
+
+    def __init__(self, label: str = "^bb0") -> None:
+        self.label = label
+        self.arguments: list[Argument] = []
+        self.end = end = Op.create("", [], NO_ATTRIBUTES, (), (), 0)
+        end.prev = end.next = end
+        end.block = self
+
+    def add_argument(self, type: Type, label: str, loc: Location) -> Argument:
+        argument = Argument(self, len(self.arguments), type, label, loc)
+        self.arguments.append(argument)
+        return argument
+
+    def append(self, op: Op) -> None:
+        op.place_before(self.end)
+        op.activate()
+
+    @property
+    def last(self) -> Op | None:
+        return None if self.end.prev is self.end else self.end.prev
+
+    def __iter__(self) -> Iterator[Op]:
+        end = self.end
+        op = end.next
+        while op is not end:
+            yield op
+            op = op.next
+
+
+class Region:
+    __slots__ = ("blocks", "parent")
+
+    parent: Op
+
+    def __init__(self, blocks: Sequence[Block] = ()) -> None:
+        self.blocks: list[Block] = []
+        for block in blocks:
+            self.append(block)
+
+    def append(self, block: Block) -> None:
+        block.region = self
+        self.blocks.append(block)
+
+
+def location_parts(location: Location) -> list[int | Attribute]:
+    """The offsets and attributes in a location, in order and each once."""
+    parts: dict[int | Attribute, None] = {}
+    seen: set[int] = set()
+    stack = [location]
+    while stack:
+        item = stack.pop()
+        if not isinstance(item, tuple):
+            parts[item] = None
+        elif id(item) not in seen:
+            seen.add(id(item))
+            stack.extend(reversed(item))
+    return list(parts)

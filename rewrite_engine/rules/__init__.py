@@ -1,0 +1,1 @@
+"""From rule files to matchers: checking, compiling and the functions rules call."""

@@ -1,0 +1,1 @@
+"""What ops mean: type functions and NumPy kernels."""
