@@ -1,0 +1,198 @@
+"""What is known about a kind of op, and the registry that finds it by name."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+
+if TYPE_CHECKING:
+    from rewrite_engine.ir.attributes import Attribute, OpAttributes
+    from rewrite_engine.ir.ops import Op, Region
+    from rewrite_engine.ir.types import Type
+
+# `nested` ops have the effects of the ops in their regions. `writes` covers every effect but reading.
+Effect: TypeAlias = Literal["pure", "reads", "writes", "nested"]
+Arity: TypeAlias = Literal["one", "optional", "many"]
+# Result types from operand types and attributes as plain values. None when they do not determine the types.
+TypeFunction: TypeAlias = "Callable[[Sequence[Type], Mapping[str, Any]], Sequence[Type] | None]"
+
+SEGMENT_SIZES = "operandSegmentSizes"
+
+
+class Invalid(Exception):
+    """Raised by type functions, verifiers and attribute kinds. The caller knows the place and adds it."""
+
+
+class Slot(NamedTuple):
+    """A named operand, result, region or successor, or a group of them.
+
+    `constraint` is the declared type, as the signature spells it. `accepts` tests one type against it. Slots that
+    share a `variable` have the same type.
+    """
+
+    name: str
+    arity: Arity = "one"
+    constraint: str = "any"
+    accepts: Callable[[Type], bool] | None = None
+    variable: str = ""
+
+
+class AttributeKind:
+    """How a declared attribute maps to and from a plain value.
+
+    Plain values are what rules and kernels see: bool, int, float, str (strings, symbols, enum cases), tuples (arrays,
+    sets of flags), dicts (structs), types, and the attribute itself for anything else.
+    """
+
+    name = "any"
+    # The enum cases or flags, where there is a fixed set.
+    choices: tuple[str, ...] = ()
+
+    def accepts(self, attribute: Attribute) -> bool:
+        return True
+
+    def decode(self, attribute: Attribute) -> Any:
+        return attribute.plain()
+
+    def encode(self, value: Any) -> Attribute:
+        """The attribute for a plain value. Raises `Invalid` for a value of the wrong kind."""
+        from rewrite_engine.ir.attributes import attribute_of
+
+        return attribute_of(value)
+
+
+ANY_ATTRIBUTE = AttributeKind()
+
+
+class AttributeDef(NamedTuple):
+    """A declared attribute.
+
+    `default` is its meaning when absent. A `stored` default is written into every op that lacks the attribute, as
+    MLIR does for `fastmath`. A `promise`, such as `nsw`, is a claim about one op and does not carry over by itself.
+    """
+
+    kind: AttributeKind = ANY_ATTRIBUTE
+    optional: bool = False
+    default: Attribute | None = None
+    stored: bool = False
+    promise: bool = False
+
+
+class OpDef:
+    """The definition of one op. One that is `open` has no signature: any operands, results and attributes will do."""
+
+    def __init__(self, name: str) -> None:
+        self.name = sys.intern(name)
+        self.open = True
+        self.operands: tuple[Slot, ...] = ()
+        self.results: tuple[Slot, ...] = ()
+        self.regions: tuple[Slot, ...] = ()
+        self.successors: tuple[Slot, ...] = ()
+        # Holds SEGMENT_SIZES when an attribute gives the sizes of the operand groups.
+        self.attributes: dict[str, AttributeDef] = {}
+        self.effect: Effect = "writes"
+        # The first two operands may swap.
+        self.commutative = False
+        self.terminator = False
+        # Its regions use no value from outside.
+        self.isolated = False
+        # Each result element depends only on the operands' elements at the same position.
+        self.elementwise = False
+        # For a constant op, the attribute that holds its value.
+        self.constant = ""
+        self.infer: TypeFunction | None = None
+        # Checks beyond the signature, given the op and its attributes as plain values. Raises `Invalid`.
+        self.verify: Callable[[Op, Mapping[str, Any]], None] | None = None
+        # The regions that an op has when none are written, given a source of fresh value labels.
+        self.implied_regions: Callable[[Op, Callable[[], str]], Sequence[Region]] | None = None
+        # The custom syntax, in whatever form the syntax layer keeps it.
+        self.syntax: Any = None
+        self._plain: dict[OpAttributes, dict[str, Any]] = {}
+
+    def plain(self, attrs: OpAttributes) -> Mapping[str, Any]:
+        """Every attribute as a plain value. A declared one that is absent gives its default, or None."""
+        values = self._plain.get(attrs)
+        if values is None:
+            values = {name: item.plain() for name, item in attrs.all.items() if name not in self.attributes}
+            for name, declared in self.attributes.items():
+                attribute = attrs.all.get(name, declared.default)
+                values[name] = None if attribute is None else declared.kind.decode(attribute)
+            if not attrs.bulky:
+                self._plain[attrs] = values
+        return values
+
+    def operand_groups(self, op: Op) -> list[list[Any]]:
+        """The operands of a valid op, split by declared slot."""
+        if SEGMENT_SIZES in self.attributes:
+            sizes = self.plain(op.attrs)[SEGMENT_SIZES]
+        else:
+            sizes = group_sizes(self.operands, len(op.operands))
+        groups, start = [], 0
+        for size in sizes:
+            groups.append(op.operands[start : start + size])
+            start += size
+        return groups
+
+
+def group_sizes(slots: Sequence[Slot], count: int) -> list[int]:
+    """Share `count` values among slots: one for each single slot, and the rest equally among the others."""
+    variable = sum(slot.arity != "one" for slot in slots)
+    share = (count - len(slots) + variable) // variable if variable else 0
+    return [1 if slot.arity == "one" else share for slot in slots]
+
+
+class Registry:
+    """Op definitions by name: the user's own first, then those of the built-in dialects.
+
+    `package` names the package of built-in dialects. It has `DIALECTS`, their names, and a module for each, which is
+    imported on first need. The module has `OPS`, a mapping from op name to definition, and may have `CONSTANT`, the
+    op that makes a constant for that dialect.
+    """
+
+    def __init__(self, package: str, declared: Iterable[OpDef] = ()) -> None:
+        self.package = package
+        self.declared = {definition.name: definition for definition in declared}
+        self._found: dict[str, OpDef | None] = dict(self.declared)
+
+    def extended(self, definitions: Iterable[OpDef]) -> Registry:
+        return Registry(self.package, [*self.declared.values(), *definitions])
+
+    @property
+    def dialects(self) -> Sequence[str]:
+        names: Sequence[str] = import_module(self.package).DIALECTS
+        return names
+
+    def _dialect(self, name: str) -> Any:
+        return import_module(f"{self.package}.{name}") if name in self.dialects else None
+
+    def get(self, name: str) -> OpDef | None:
+        if name not in self._found:
+            dialect = self._dialect(name.partition(".")[0])
+            self._found[name] = dialect.OPS.get(name) if dialect else None
+        return self._found[name]
+
+    def names(self) -> list[str]:
+        """Every known op. This loads all dialects."""
+        return [*self.declared, *(name for dialect in self.dialects for name in self._dialect(dialect).OPS)]
+
+    def constant_op(self, dialect: str) -> OpDef:
+        """The op that makes constants among ops of this dialect."""
+        own = [d for name, d in self.declared.items() if d.constant and name.partition(".")[0] == dialect]
+        definition = own[0] if own else self.get(getattr(self._dialect(dialect), "CONSTANT", "arith.constant"))
+        assert definition
+        return definition
+
+    def effect(self, op: Op) -> Effect:
+        """What running this op may do, its regions included. Never `nested`."""
+        definition = self.get(op.name)
+        if definition is None or definition.effect != "nested":
+            return definition.effect if definition else "writes"
+        found: Effect = "pure"
+        for inner in op.children():
+            effect = self.effect(inner)
+            if effect == "writes":
+                return effect
+            found = effect if effect == "reads" else found
+        return found
