@@ -1,0 +1,41 @@
+"""Which of two ops comes first, in amortised constant time while ops come and go."""
+
+from __future__ import annotations
+
+from rewrite_engine.ir.ops import Op
+
+# Room between neighbours for the ops inserted later.
+GAP = 1 << 64
+
+
+class Order:
+    """Numbers ops on demand, so that numbers rise along each block. Valid while no edit is undone."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[Op, int] = {}
+
+    def number(self, op: Op) -> int:
+        numbers = self._numbers
+        if op in numbers:
+            return numbers[op]
+        end = op.block.end
+        before, after, count = op.prev, op.next, 1
+        while before is not end and before not in numbers:
+            before, count = before.prev, count + 1
+        while after is not end and after not in numbers:
+            after, count = after.next, count + 1
+        low = numbers.get(before, 0)
+        # Where the gap is used up, take in more and more following ops until there is room again.
+        while after is not end and numbers.get(after, low) - low <= count * count:
+            after, count = after.next, count + 1
+        step = GAP if after is end else (numbers[after] - low) // (count + 1)
+        while (before := before.next) is not after:
+            low = numbers[before] = low + step
+        return numbers[op]
+
+    def reaches(self, op: Op, user: Op) -> bool:
+        """Whether `op` comes earlier in the block of `user` or of an op around it."""
+        inner: Op | None = user
+        while inner is not None and getattr(inner, "block", None) is not op.block:
+            inner = inner.parent
+        return inner is not None and self.number(op) < self.number(inner)
