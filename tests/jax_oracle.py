@@ -152,10 +152,7 @@ class _Worker:
         tensor = self.ir.RankedTensorType.get(array.shape, self.mlir.dtype_to_ir_type(array.dtype))
         if array.dtype.kind == "c":
             return self.ir.DenseElementsAttr.get(array.copy(), type=tensor.element_type)
-        if array.dtype == bool:
-            elements = str(array.tolist()).lower()
-        else:
-            elements = f'"0x{array.tobytes().hex()}"'
+        elements = str(array.tolist()).lower() if array.dtype.kind == "b" else f'"0x{array.tobytes().hex()}"'
         return self.ir.Attribute.parse(f"dense<{elements if array.size else ''}> : {tensor}")
 
     def array(self, attribute):
@@ -170,9 +167,9 @@ class _Worker:
         words = re.findall(r"[\w.+-]+", body)
         if body.startswith('"'):
             flat = np.frombuffer(bytes.fromhex(body[3:-1]), dtype)
-            if dtype == bool and flat.size != np.prod(tensor.shape):
+            if dtype.kind == "b" and flat.size != np.prod(tensor.shape):
                 flat = np.unpackbits(flat.view("u1"), count=np.prod(tensor.shape), bitorder="little").view(bool)
-        elif dtype == bool:
+        elif dtype.kind == "b":
             flat = np.array([word == "true" for word in words], bool)
         elif isinstance(tensor.element_type, self.ir.IntegerType):
             flat = np.array([int(word) for word in words], dtype)
