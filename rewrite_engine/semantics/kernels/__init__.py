@@ -1,0 +1,28 @@
+"""What ops compute, in NumPy. The folder and the interpreter both find their kernels here.
+
+Each dialect has a module with a `KERNELS` table, imported on first need. The other modules hold the arithmetic that
+dialects share. Importing this package does not import NumPy.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rewrite_engine.semantics.kernels.calls import Kernel
+
+MODULES = {name: name for name in ("arith", "math", "tensor", "linalg", "tosa", "stablehlo", "chlo")} | {
+    "mhlo": "stablehlo"
+}
+
+
+@cache
+def find(name: str) -> Kernel | None:
+    """The kernel of a region-free op without effects."""
+    dialect, _, op = name.partition(".")
+    if dialect not in MODULES:
+        return None
+    kernels: dict[str, Kernel] = import_module(f"{__name__}.{MODULES[dialect]}").KERNELS
+    return kernels.get(op)

@@ -1,0 +1,88 @@
+"""Kernels of the math dialect."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from rewrite_engine.semantics.formats import Array, Format, integer_format, read, wrap
+from rewrite_engine.semantics.kernels import floats, integers
+from rewrite_engine.semantics.kernels.calls import Call, Function, elementwise, plain
+
+# Shared with the dialects that have these functions under other names.
+FUNCTIONS: dict[str, Function] = {
+    "acos": np.arccos,
+    "acosh": np.arccosh,
+    "asin": np.arcsin,
+    "asinh": np.arcsinh,
+    "atan": np.arctan,
+    "atan2": np.arctan2,
+    "atanh": np.arctanh,
+    "cbrt": np.cbrt,
+    "ceil": np.ceil,
+    "cos": np.cos,
+    "cosh": np.cosh,
+    "erf": floats.special("erf"),
+    "erfc": floats.special("erfc"),
+    "exp": np.exp,
+    "exp2": np.exp2,
+    "expm1": np.expm1,
+    "floor": np.floor,
+    "log": np.log,
+    "log10": np.log10,
+    "log1p": np.log1p,
+    "log2": np.log2,
+    "powf": floats.power,
+    "round": floats.round_away,
+    "roundeven": np.rint,
+    "rsqrt": floats.rsqrt,
+    "sin": np.sin,
+    "sinh": np.sinh,
+    "sqrt": np.sqrt,
+    "tan": np.tan,
+    "tanh": np.tanh,
+    "trunc": np.trunc,
+}
+REAL = {name: floats.real(function) for name, function in FUNCTIONS.items()}
+
+
+def _integer_power(call: Call, base: Array, exponent: Array) -> Array:
+    base, exponent = read(base, call.input, True), read(exponent, call.input, True)
+    call.report("undefined", (base == 0) & (exponent < 0), "zero to a negative power")
+    return wrap(integers.power(base, exponent, integer_format(call.input.width)), call.output)
+
+
+def _float_power(call: Call, base: Array, exponent: Array) -> Array:
+    exponent = read(exponent, call.inputs[1], True)
+    size = np.power(np.abs(floats.widen(base)), floats.widen(exponent))
+    return floats.rounded(np.where(np.signbit(base) & (exponent & 1 == 1), -size, size), call.output)
+
+
+def _clamp(x: Array, least: Array, most: Array) -> Array:
+    return floats.maximum(floats.minimum(x, most), least)
+
+
+def _least_normal(format: Format) -> Array:
+    import ml_dtypes
+
+    return ml_dtypes.finfo(format.dtype).smallest_normal
+
+
+_TABLE = REAL | {
+    "absf": plain(np.abs),
+    "absi": integers.on_bits(np.abs, True),
+    "clampf": plain(_clamp),
+    "copysign": plain(np.copysign),
+    "ctlz": integers.leading_zeros,
+    "cttz": integers.trailing_zeros,
+    "ctpop": integers.population,
+    "fma": floats.fused_multiply_add,
+    "fpowi": _float_power,
+    "ipowi": _integer_power,
+    "isfinite": plain(np.isfinite),
+    "isinf": plain(np.isinf),
+    "isnan": plain(np.isnan),
+    "isnormal": lambda call, x: np.isfinite(x) & (np.abs(x) >= _least_normal(call.input)),
+    "sincos": lambda call, x: (REAL["sin"](call, x), REAL["cos"](call, x)),
+}
+
+KERNELS = {name: floats.with_fastmath(kernel) for name, kernel in elementwise(_TABLE).items()}
