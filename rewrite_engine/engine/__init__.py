@@ -1,1 +1,61 @@
-"""The public API."""
+"""The public API.
+
+>>> from rewrite_engine import engine
+>>> module = engine.load_module("model.mlir")
+>>> result = engine.apply(module, engine.load_rules("stablehlo_simplify"))
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from rewrite_engine.diagnostics import Error, ParseError, RuleError, VerifyError
+from rewrite_engine.drivers.progress import NoFixpointError
+from rewrite_engine.engine.applying import Result, apply
+from rewrite_engine.engine.loading import load_module, load_rules, parse_module, parse_rules
+from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.rules.runtime.values import Declined
+from rewrite_engine.rules.shipped import shipped_sets
+from rewrite_engine.syntax.module import Module
+from rewrite_engine.trace.trace import Trace
+
+if TYPE_CHECKING:
+    from rewrite_engine.drivers.conversion import ConversionError
+    from rewrite_engine.engine.batch import apply_all
+    from rewrite_engine.interpreter.run import run
+
+# Where to find the names that a plain `apply` does not need, and so should not pay to import.
+_ON_DEMAND = {
+    "ConversionError": "drivers.conversion",
+    "apply_all": "engine.batch",
+    "run": "interpreter.run",
+}
+
+__all__ = [
+    "ConversionError",
+    "Declined",
+    "Error",
+    "Module",
+    "NoFixpointError",
+    "ParseError",
+    "Result",
+    "RuleError",
+    "RuleSet",
+    "Trace",
+    "VerifyError",
+    "apply",
+    "apply_all",
+    "load_module",
+    "load_rules",
+    "parse_module",
+    "parse_rules",
+    "run",
+    "shipped_sets",
+]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _ON_DEMAND:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"rewrite_engine.{_ON_DEMAND[name]}"), name)

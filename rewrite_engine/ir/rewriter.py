@@ -134,12 +134,12 @@ class Rewriter:
         if op.uses or (op.outputs and any(result.uses for result in op.outputs)):
             return False
         definition = self.registry.get(op.name)
-        if definition is None or definition.terminator or definition.effect == "writes":
+        if definition is None or definition.terminator:
             return False
-        if definition.effect == "pure":
+        if definition.effect == "pure" and not definition.effect_of:
             self._pure.add(op.name)
         elif self.registry.effect(op) != "pure":
-            if op.regions:
+            if op.regions and (definition.effect != "writes" or definition.effect_of):
                 self.spared[op] = None
             return False
         return True

@@ -1,0 +1,3 @@
+from rewrite_engine.cli.main import main
+
+main()

@@ -1,0 +1,44 @@
+"""`rwr rules`."""
+
+from __future__ import annotations
+
+import argparse
+import re
+import textwrap
+
+from rewrite_engine import engine
+from rewrite_engine.diagnostics import Source
+
+EXAMPLE = "rwr rules\nrwr rules arith_simplify"
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("rules", nargs="?", metavar="RULES", help="a .rwr file or a shipped set's name")
+    parser.add_argument("--python", action="store_true", help="print the Python that the rules compile to")
+
+
+def summary(text: str) -> str:
+    """The first sentence of the comment that opens a rule file."""
+    opening = re.match(r"(?://.*\n)*", text)
+    words = " ".join(line.lstrip("/ ") for line in opening[0].splitlines()) if opening else ""
+    return re.split(r"(?<=\.)\s", words)[0]
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.rules is None:
+        if arguments.python:
+            arguments.usage_error("--python needs RULES")
+        sets = engine.shipped_sets()
+        for name, path in sets.items():
+            print(f"{name:{max(map(len, sets))}}  {summary(Source.read(path).text)}")
+    elif arguments.python:
+        print(engine.load_rules(arguments.rules).python(), end="")
+    else:
+        ruleset = engine.load_rules(arguments.rules)
+        benefits = {rule: benefit for stage in ruleset.stages for rule, benefit, _ in stage.rules}
+        for rule in ruleset:
+            notes = f"benefit {benefits[rule]}{', approximate' if rule.approximate else ''}"
+            print(f"{rule.name}  ({notes})  {rule.span}")
+            for line in textwrap.wrap(rule.doc, 100):
+                print(f"    {line}")
+    return 0

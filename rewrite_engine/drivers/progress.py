@@ -1,0 +1,117 @@
+"""Tells a long run from one that will never end, and explains the latter.
+
+Rewriting that ends takes in more of the input the longer it goes on. Rules that undo each other, or grow without end,
+keep working on the same few ops. So the budget of edits grows with the number of input ops involved, not with the size
+of the module, and a fault in a large module is found as quickly as in a small one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+from rewrite_engine.diagnostics import Diagnostic, RuleError, listed, note
+from rewrite_engine.ir.ops import Op
+from rewrite_engine.rules.runtime.compiled import Record, RuleInfo
+from rewrite_engine.rules.runtime.run import Run
+
+EDITS_PER_OP = 20
+# Sorting n ops takes n * n firings. Allow that for n up to this.
+QUADRATIC_UP_TO = 500
+# The firings to look back over for a cycle.
+WINDOW = 600
+
+
+class NoFixpointError(RuleError):
+    """Rules kept firing. `rules` names them, in order if they form a `cycle`."""
+
+    rules: tuple[str, ...] = ()
+    cycle = False
+
+
+class Progress:
+    def __init__(self, run: Run, budget: int) -> None:
+        self.run = run
+        self.budget = budget
+        self._start = -1
+        self._work = self._allowed = 0
+
+    def check(self, start: int) -> None:
+        """Raise if the edits since `start`, which all follow from one firing, are past their budget."""
+        run = self.run
+        if start != self._start:
+            self._start, self._work, self._allowed = start, run.work, self.budget
+        spent = len(run.entries) - start + run.work - self._work
+        if spent > self._allowed:
+            changed = (entry if isinstance(entry, Op) else entry[0] for entry in run.entries[start:])
+            involved = len(
+                {inner.pos for op in dict.fromkeys(changed) for inner in (op.walk() if op.regions else (op,))}
+            )
+            firings = _since(run.firings, start)
+            roots = len({root.pos for _, _, root, _, _ in firings})
+            allowed = self.budget + EDITS_PER_OP * involved + 4 * roots * min(roots, QUADRATIC_UP_TO)
+            if spent > allowed:
+                raise _explain(run, firings)
+            self._allowed = max(allowed, spent * 3 // 2)
+
+
+def _since(firings: list[Record], start: int) -> list[Record]:
+    from bisect import bisect_left
+
+    return firings[bisect_left(firings, start, key=lambda firing: firing[1]) :]
+
+
+def _explain(run: Run, firings: list[Record]) -> NoFixpointError:
+    recent = firings[-WINDOW:]
+    journal = run.rewriter.journal
+    place = run.module.span(recent[-1][2])
+    fresh = {entry for entry in journal.entries[recent[0][1] :] if isinstance(entry, Op)}
+    states, size = [], 0
+    for rule, start, root, matched, _ in reversed(recent):
+        # The size of the module relative to the end, so that growth does not pass for a cycle.
+        toggled = [entry for entry in journal.entries[start : journal.position] if isinstance(entry, Op)]
+        size -= sum(op.live > 0 for op in set(toggled))
+        journal.seek(start)
+        size += sum(op.live > 0 for op in set(toggled))
+        states.append((rule, size, [_state(op, fresh) for op in (root, *matched)]))
+    period = next((n for n in range(1, len(states) // 2) if states[n:] == states[:-n]), 0)
+    if period:
+        last = recent[-2 * period :]
+        first = min(range(period), key=lambda index: _place(last[index][0]))
+        error = _cycle(run, last[first : first + period])
+    else:
+        rules = [rule for rule in dict.fromkeys(rule for rule, *_ in recent) if rule.span]
+        rules.sort(key=_place)
+        names = listed([f"'{rule.name}'" for rule in rules])
+        message = f"rewriting did not converge: {names} still fired after {len(firings):,} firings on the same ops"
+        error = NoFixpointError(message, rules[0].span, [note(f"rule '{r.name}' is here", r.span) for r in rules[1:]])
+        error.rules = tuple(rule.name for rule in rules)
+    error.diagnostics.append(note("it starts from this op", place))
+    return error
+
+
+def _place(rule: RuleInfo) -> tuple[str, int]:
+    return (rule.span.source.name, rule.span.start) if rule.span else ("~", 0)
+
+
+def _state(op: Op, fresh: set[Op]) -> tuple[Any, ...]:
+    return op.name, op.attrs, op.result_types, [None if value.producer in fresh else value for value in op.operands]
+
+
+def _cycle(run: Run, firings: list[Record]) -> NoFixpointError:
+    steps: list[Diagnostic] = []
+    for number, (rule, start, root, matched, _) in enumerate(firings, 1):
+        run.rewriter.journal.seek(start)
+        steps.append(note(f"step {number}: '{rule.name}' rewrites\n{_text(run, (*matched[::-1], root))}", rule.span))
+    names = [rule.name for rule, *_ in firings]
+    message = f"rules undo each other in a cycle: {' -> '.join([*names, names[0]])}"
+    error = NoFixpointError(message, firings[0][0].span, [*steps, note("that gives the IR of step 1 again")])
+    error.rules, error.cycle = tuple(names), True
+    return error
+
+
+def _text(run: Run, ops: Iterable[Op]) -> str:
+    from rewrite_engine.syntax.printer import op_text
+
+    lines = [line for op in dict.fromkeys(ops) for line in op_text(op, run.registry).splitlines()[:8]]
+    return "\n".join(f"    {line.strip()[:200]}" for line in lines)

@@ -1,0 +1,59 @@
+"""Getting modules and rule sets."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, TypeAlias
+
+from rewrite_engine.diagnostics import Error, Source, suggestion
+from rewrite_engine.dialects import REGISTRY
+from rewrite_engine.drivers.apply import with_declarations
+from rewrite_engine.rules import cache
+from rewrite_engine.rules.ruleset import Helpers, RuleSet
+from rewrite_engine.rules.shipped import shipped_sets
+from rewrite_engine.syntax.reader import read_module
+
+if TYPE_CHECKING:
+    from rewrite_engine.syntax.module import Module
+
+Path: TypeAlias = "str | os.PathLike[str]"
+# A rule set, the path or shipped name of one, or several of these to run in turn.
+Rules: TypeAlias = "RuleSet | Path | Iterable[RuleSet | Path]"
+
+
+def load_module(path: Path, *, dialects: Rules = ()) -> Module:
+    """Read and verify an MLIR file. `dialects` are rule sets whose `op` lines declare custom syntax that it uses."""
+    return read_source(Source.read(path), dialects)
+
+
+def parse_module(text: str, *, name: str = "<string>", dialects: Rules = ()) -> Module:
+    """Read and verify MLIR text. Errors call it `name`."""
+    return read_source(Source(text, name), dialects)
+
+
+def read_source(source: Source, dialects: Rules = ()) -> Module:
+    return read_module(source, with_declarations(REGISTRY, *rule_sets(dialects)))
+
+
+def load_rules(path_or_name: Path, *, helpers: Helpers | None = None) -> RuleSet:
+    """Load a `.rwr` file, or a shipped set by name. Rules may call the Python functions in `helpers` by their keys."""
+    path = os.fspath(path_or_name)
+    if not os.path.isfile(path) and path.isidentifier():
+        sets = shipped_sets()
+        if path not in sets:
+            hint = suggestion(path, sets) or "; 'rwr rules' lists the sets"
+            hint = f"; did you mean '{path}.rwr'?" if os.path.isfile(f"{path}.rwr") else hint
+            raise Error(f"'{path}' is neither a file nor a shipped rule set{hint}")
+        path = sets[path]
+    return cache.load(Source.read(path), REGISTRY, helpers or {}, {})
+
+
+def parse_rules(text: str, *, name: str = "<rules>", helpers: Helpers | None = None) -> RuleSet:
+    """Load rules from text. Errors call it `name`, and quoted imports start from that name's folder."""
+    return cache.load(Source(text, name), REGISTRY, helpers or {}, {})
+
+
+def rule_sets(rules: Rules) -> list[RuleSet]:
+    several = [rules] if isinstance(rules, RuleSet | str | os.PathLike) else rules
+    return [each if isinstance(each, RuleSet) else load_rules(each) for each in several]

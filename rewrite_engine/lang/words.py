@@ -1,0 +1,45 @@
+"""The words and tokens of the rule language, shared by the grammar and the highlighters."""
+
+DECLARATIONS = ("import", "op", "rule", "def", "pattern", "stage", "conversion")
+RESERVED = (
+    *DECLARATIONS,
+    "where",
+    "let",
+    "for",
+    "in",
+    "if",
+    "then",
+    "else",
+    "and",
+    "or",
+    "not",
+    "is",
+    "with",
+    "region",
+)
+# Keywords in their own place, and free names anywhere else.
+CONTEXTUAL = (
+    *("benefit", "approximate", "syntax", "like", "spelled"),
+    *("partial", "full", "legal", "illegal", "type", "cast", "to"),
+)
+CONSTANTS = {"true": True, "false": False, "none": None, "inf": float("inf"), "nan": float("nan")}
+
+# How tightly each infix operator binds.
+PRECEDENCE = {
+    "or": 1,
+    "and": 2,
+    **dict.fromkeys(("==", "!=", "<=", ">=", "<", ">", "in", "not in", "is", "is not"), 4),
+    "|": 5,
+    "+": 6,
+    "-": 6,
+    **dict.fromkeys("*/%", 7),
+    "@": 9,
+    ":": 10,
+}
+PREFIX_PRECEDENCE = {"not": 3, "-": 8}
+
+WORD = r"[A-Za-z_][A-Za-z0-9_]*"
+NAME = rf"{WORD}(?:\.[A-Za-z0-9_]+)*"
+VARIABLE = rf"\${WORD}"
+NUMBER = r"0x[0-9A-Fa-f]{1,256}|[0-9]{1,256}(?:\.(?!\.)[0-9]*)?(?:[eE][-+]?[0-9]+)?"
+STRING = r'"(?:[^"\\\n]|\\.)*"'

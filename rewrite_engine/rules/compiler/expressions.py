@@ -1,0 +1,319 @@
+"""Checks a term in expression position and turns it into Python.
+
+Nothing from a rule file reaches the generated code except through `repr`, a checked identifier or a fixed operator.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+
+from rewrite_engine.diagnostics import Error, Span, counted, suggestion
+from rewrite_engine.ir.definitions import OpDef
+from rewrite_engine.lang import tree
+from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.compiler.context import Alias, Context, Local, Scope
+from rewrite_engine.rules.compiler.model import Code
+from rewrite_engine.rules.compiler.patterns import PatternTranslator, is_suffixed
+from rewrite_engine.rules.compiler.steps import Lowering, comprehension, tuple_of
+from rewrite_engine.rules.functions import catalogue
+from rewrite_engine.rules.runtime.support import parse_literal
+
+_PATTERN_ONLY = {"|": "'|' joins patterns; for conditions write 'or'", "@": "'@' names part of a pattern"}
+
+
+class Translator(PatternTranslator):
+    """Translates one rule or def. `simple` stays true while it needs no context beyond the match."""
+
+    def __init__(self, context: Context, conversion: bool = False) -> None:
+        super().__init__(context)
+        self.simple = True
+        self.conversion = conversion
+        # In a conversion, `let` and the result see converted operands, and conditions see the original ones.
+        self._converting = False
+
+    def _invalid(self, message: str, span: Span) -> Code:
+        self.context.error(message, span)
+        return Code(span, "None")
+
+    def expression(self, term: tree.Term, scope: Scope) -> Code:
+        if isinstance(term, tree.Variable):
+            return self._read(term, scope)
+        if (call := self._op_call(term, scope)) is not None:
+            return self._build("run.build(", call, term, scope)
+        self.simple = False
+        match term:
+            case tree.Literal(value=float(number)) if not math.isfinite(number):
+                return Code(term.span, f"float('{number}')")
+            case tree.Literal():
+                return Code(term.span, f"({term.value!r})" if repr(term.value)[0] == "-" else repr(term.value))
+            case tree.Name() if "." in term.text:
+                return Code(term.span, self.context.op_name(self.context.definition(term).name))
+            case tree.Name() | tree.Mlir():
+                return self._mlir(term, scope)
+            case tree.List():
+                return Code(term.span, tuple_of(self._spread(term.items, scope)))
+            case tree.Struct():
+                return Code(term.span, self._mapping(term.fields, None, scope))
+            case tree.Call():
+                return self._function(term, scope)
+            case tree.Unary(operator="not" | "-"):
+                operand = self.expression(term.operand, scope)
+                return Code(term.span, f"({term.operator} {operand.text})", operand.operands)
+            case tree.Unary():
+                return self._invalid(f"'{term.operator}' belongs in a list of operands or items", term.span)
+            case tree.Binary():
+                return self._binary(term, scope)
+            case tree.Comprehension():
+                items = self._generator(term.clauses, scope, lambda inner: self.expression(term.item, inner).text)
+                return Code(term.span, f"tuple([{items}])")
+            case tree.Region():
+                return self._region(term, scope)
+        return self._choice(term, scope, self.expression)
+
+    def result(self, term: tree.Term, scope: Scope, firing: str) -> Code:
+        """Python that replaces the root and says whether it did. `firing` holds the first arguments of that call."""
+        self._converting = self.conversion
+        if isinstance(term, tree.Conditional | tree.Guarded):
+            self.simple = False
+            return self._choice(term, scope, lambda branch, inner: self.result(branch, inner, firing))
+        if (call := self._op_call(term, scope)) is not None:
+            return self._build(f"run.rebuild({firing}, ", call, term, scope, needs_type=False)
+        value = self.expression(term, scope)
+        method = "forward" if self.simple and value.single else "replace"
+        return Code(term.span, f"run.{method}({firing}, {value.text})")
+
+    def clauses(self, clauses: Sequence[tree.Clause], scope: Scope) -> tuple[tuple[model.Clause, ...], Scope]:
+        """The clauses, with each `and` split up, and the scope that follows them."""
+        done: list[model.Clause] = []
+        converting = self._converting
+        for clause in clauses:
+            self.simple = False
+            self._converting = converting or (self.conversion and clause.keyword == "let" and not scope.inlining)
+            if clause.target is None:
+                self._converting = False
+                done += [self._condition(term, scope) for term in _conjuncts(clause.value)]
+                continue
+            value = self.expression(clause.value, scope)
+            found = scope.find(clause.target.name) if isinstance(clause.target, tree.Variable) else None
+            if clause.keyword == "let" and isinstance(found, Local):
+                message = f"{clause.target.span.text} is already bound on line {found.span.line}; pick another name"
+                self.context.error(message, clause.target.span)
+            scope = scope.child(shadows=True) if clause.keyword == "for" else scope
+            pattern = self.pattern(clause.target, scope, "data")
+            scope.shadows = False
+            done.append(model.Clause(clause.span, value, pattern, each=clause.keyword == "for"))
+        self._converting = converting
+        return tuple(done), scope
+
+    def _condition(self, term: tree.Term, scope: Scope) -> model.Clause:
+        if isinstance(term, tree.Binary) and term.operator == "is":
+            value = self.expression(term.left, scope)
+            return model.Clause(term.span, value, self.pattern(term.right, scope, "data"))
+        return model.Clause(term.span, self.expression(term, scope))
+
+    def _generator(self, clauses: Sequence[tree.Clause], scope: Scope, item: Callable[[Scope], str]) -> str:
+        checked, inner = self.clauses(clauses, scope.child())
+        lowering = Lowering(self.context)
+        lowering.clauses(checked)
+        return comprehension(lowering.use(item(inner)), lowering.steps)
+
+    def _choice(self, term: tree.Term, scope: Scope, branch: Callable[[tree.Term, Scope], Code]) -> Code:
+        if isinstance(term, tree.Guarded):
+            found = self._generator(term.clauses, scope, lambda inner: branch(term.result, inner).text)
+            return Code(term.span, f"first(({found}), lambda: unmet({self.context.span(term.span)}))")
+        assert isinstance(term, tree.Conditional)
+        if any(isinstance(part, tree.Binary) and part.operator == "is" for part in _conjuncts(term.condition)):
+            clause = tree.Clause(term.span, "if", None, term.condition)
+            found = self._generator([clause], scope, lambda inner: branch(term.then, inner).text)
+            return Code(term.span, f"first(({found}), lambda: {branch(term.otherwise, scope).text})")
+        converting, self._converting = self._converting, False
+        condition = self.expression(term.condition, scope).text
+        self._converting = converting
+        return Code(
+            term.span, f"({branch(term.then, scope).text} if {condition} else {branch(term.otherwise, scope).text})"
+        )
+
+    def _read(self, variable: tree.Variable, scope: Scope) -> Code:
+        found = scope.find(variable.name)
+        if isinstance(found, Alias) and found.name not in self.bound:
+            return self.expression(found.term, found.scope)
+        if found is None or found.name not in self.bound:
+            hint = suggestion(variable.name, set(scope.names()) - {variable.name})
+            return self._invalid(f"{variable.name} is not bound{hint}", variable.span)
+        local = isinstance(found, Local) and found
+        if local and local.operand and self._converting:
+            self.simple = False
+            return Code(variable.span, f"run.converted({found.name})", single=local.single)
+        return Code(variable.span, found.name, single=bool(local and local.single))
+
+    def _mlir(self, term: tree.Name | tree.Mlir, scope: Scope) -> Code:
+        text = term.span.text
+        try:
+            parse_literal(text)
+        except Error as error:
+            if isinstance(term, tree.Mlir):
+                return self._invalid(error.message, term.span)
+            if text == "_":
+                return self._invalid("'_' matches anything in a pattern, but has no value", term.span)
+            meant = f"${text}" if scope.find(f"${text}") else f"{text}()" if self.is_function(text, scope) else ""
+            hint = f"; did you mean '{meant}'?" if meant else "; variables start with '$', and strings have quotes"
+            return self._invalid(f"unknown name '{text}'{hint}", term.span)
+        return Code(term.span, self.context.constant("mlir", f"parse_literal({text!r})"))
+
+    def _spread(self, terms: Sequence[tree.Term], scope: Scope) -> list[str]:
+        return [
+            f"*spread({self.expression(term.operand, scope).text})"
+            if isinstance(term, tree.Unary) and term.operator in ("...", "?")
+            else self.expression(term, scope).text
+            for term in terms
+        ]
+
+    def _mapping(self, fields: Sequence[tree.Field], definition: OpDef | None, scope: Scope) -> str:
+        self.simple = False
+        entries = []
+        for field in fields:
+            if not field.name:
+                if not isinstance(field.value, tree.Unary) or field.value.operator != "...":
+                    return self._invalid("expected 'name = value' or '$attributes...'", field.span).text
+                entries.append(f"**{self.expression(field.value.operand, scope).text}")
+                continue
+            value = self.context.with_choices(field.value, self.context.attribute_kind(definition, field))
+            bare = isinstance(value, tree.Name) and value.span == field.span
+            entries.append(f"{field.name!r}: {'UNIT' if bare else self.expression(value, scope).text}")
+        return f"{{{', '.join(entries)}}}"
+
+    def _binary(self, term: tree.Binary, scope: Scope) -> Code:
+        operator = term.operator
+        if operator in _PATTERN_ONLY:
+            return self._invalid(_PATTERN_ONLY[operator], term.span)
+        if operator == ":":
+            if isinstance(term.left, tree.Call) and term.left.head[1] == "const":
+                return self._function(term.left._replace(arguments=(*term.left.arguments, term.right)), scope)
+            return self._invalid("only an op or a constant that is being built can be given a type", term.span)
+        parts = _conjuncts(term._replace(operator="is") if operator == "is not" else term)
+        if any(isinstance(part, tree.Binary) and part.operator == "is" for part in parts):
+            clauses = [tree.Clause(part.span, "if", None, part) for part in parts]
+            test = f"any({self._generator(clauses, scope, lambda _: 'True')})"
+            return Code(term.span, f"(not {test})" if operator == "is not" else test)
+        left, right = self.expression(term.left, scope), self.expression(term.right, scope)
+        forms = {"[]": "{}[{}]", "#": "result_at({}, {})", "/": "divide({}, {})"}
+        if operator == "[]" and isinstance(term.left, tree.Literal):
+            return self._invalid("only a list or a struct can be indexed", term.span)
+        return Code(
+            term.span, forms.get(operator, f"({{}} {operator} {{}})").format(left.text, right.text), (left, right)
+        )
+
+    def is_function(self, name: str, scope: Scope) -> bool:
+        return name in scope.file.definitions or name in self.context.helpers or name in catalogue()
+
+    def report_unknown(self, name: tree.Name, scope: Scope, noun: str) -> None:
+        hint = suggestion(name.text, [*scope.file.definitions, *self.context.helpers, *catalogue()])
+        ops = [op for op in self.context.registry.names() if op.partition(".")[2] == name.text]
+        if self.is_function(name.text, scope):
+            self.context.error(f"'{name.text}' is a function, not a pattern; call it in a 'where' clause", name.span)
+        else:
+            hint = f"; did you mean '{ops[0]}'?" if ops else hint
+            self.context.unknown(f"unknown {noun} '{name.text}'{hint}", name.span)
+
+    def _function(self, call: tree.Call, scope: Scope) -> Code:
+        head = scope.resolve(call.head)
+        assert isinstance(head, tree.Name)
+        name = head.text
+        if call.fields or call.regions:
+            self.context.error(f"'{name}' is not an op, so it has no attributes or regions", call.span)
+        if any(is_suffixed(argument, "...") for argument in call.arguments):
+            return self._invalid("'...' spreads into a list or an op's operands, not into a function", call.span)
+        arguments = tuple(self.expression(argument, scope) for argument in call.arguments)
+        definition, file = scope.file.definitions.get(name, (None, scope.file))
+        least, most, leading = 0, len(arguments), ["run"]
+        if definition and definition.keyword == "pattern":
+            return self._invalid(f"'{name}' is a pattern; test a value against it with 'is'", call.span)
+        if definition:
+            least = most = len(definition.parameters)
+            target = self.context.function_names[definition.span]
+            self.context.needed[target] = definition, file
+        elif name in self.context.helpers:
+            target, leading = "run.helper", [repr(name)]
+        elif builtin := catalogue().get(name):
+            target = f"fn_{name}"
+            least, leading = builtin.least, leading if builtin.takes_run else []
+            most = builtin.most if builtin.most is not None else max(len(arguments), least)
+            self.context.imports.add(f"from {builtin.module} import {builtin.python_name} as {target}")
+        else:
+            self.report_unknown(head, scope, "function")
+            return Code(call.span, "None")
+        if not least <= len(arguments) <= most:
+            wanted = counted(most, "argument") if least == most else f"{least} to {most} arguments"
+            self.context.error(f"{name} takes {wanted}, not {len(arguments)}", call.span)
+        return Code(call.span, f"{target}({', '.join([*leading, *(a.text for a in arguments)])})", arguments)
+
+    @staticmethod
+    def _op_call(term: tree.Term, scope: Scope) -> tree.Call | None:
+        """The call that builds an op, if the term is one, with or without a type."""
+        call = term.left if isinstance(term, tree.Binary) and term.operator == ":" else term
+        if not isinstance(call, tree.Call):
+            return None
+        head = scope.resolve(call.head)
+        return call if not isinstance(head, tree.Name) or "." in head.text else None
+
+    def _build(self, opening: str, call: tree.Call, term: tree.Term, scope: Scope, needs_type: bool = True) -> Code:
+        head = scope.resolve(call.head)
+        definition = self.context.definition(head) if isinstance(head, tree.Name) else None
+        name = self.context.op_name(definition.name) if definition else f"op_name({self.expression(head, scope).text})"
+        if definition:
+            self.context.check_operand_count(definition, call, any(isinstance(a, tree.List) for a in call.arguments))
+        if any(isinstance(argument, tree.Unary) and argument.operator in ("...", "?") for argument in call.arguments):
+            operands, single = self._spread(call.arguments, scope), False
+        else:
+            codes = [self.expression(argument, scope) for argument in call.arguments]
+            operands, single = [code.text for code in codes], all(code.single for code in codes)
+        for argument in call.arguments:
+            if isinstance(argument, tree.Literal) and argument.value is not None:
+                self.context.error(
+                    f"an operand is never a bare literal; write const({argument.span.text})", argument.span
+                )
+        options = [f"fields={self._mapping(call.fields, definition, scope)}"] if call.fields else []
+        if isinstance(term, tree.Binary):
+            options.append(f"types={self.expression(term.right, scope).text}")
+        elif needs_type and definition and not definition.infer and (definition.open or definition.results):
+            if self.context.registry.get(definition.name) and not definition.terminator:
+                self.context.error(f"{definition.name} cannot infer its type; add ': type' after it", call.span)
+        if call.regions:
+            options.append(f"regions={tuple_of(self._spread(call.regions, scope))}")
+        plain = single and not options and not self.conversion
+        self.simple &= plain
+        plain &= needs_type or self.simple
+        site = self.context.constant("site", f"Site({self.context.span(call.span)}, {plain})")
+        arguments = ", ".join([site, name, f"[{', '.join(operands)}]", *options])
+        return Code(term.span, f"{opening}{arguments})", single=True)
+
+    def _region(self, region: tree.Region, scope: Scope) -> Code:
+        inner, names, types = scope.child(), [], []
+        for argument in region.arguments:
+            left = argument.left if isinstance(argument, tree.Binary) and argument.operator == ":" else None
+            many = isinstance(left, tree.Unary) and left.operator == "..."
+            variable = left.operand if isinstance(left, tree.Unary) and many else left
+            if not isinstance(argument, tree.Binary) or not isinstance(variable, tree.Variable | tree.Name):
+                return self._invalid("a new region's arguments are '$name: type' or '$names...: types'", argument.span)
+            names.append(self.python_name(variable[1]))
+            self.bound[names[-1]] = None
+            inner.variables[variable[1]] = Local(names[-1], variable.span, single=not many)
+            type = self.expression(argument.right, scope).text
+            types.append(f"spread({type})" if many else type)
+
+        def terminator(term: tree.Term, scope: Scope) -> Code:
+            if isinstance(term, tree.Conditional | tree.Guarded):
+                return self._choice(term, scope, terminator)
+            if isinstance(term, tree.Call) and self._op_call(term, scope):
+                term = tree.Binary(term.span, ":", term, tree.List(term.span, ()))
+            return self.expression(term, scope)
+
+        body = terminator(region.body, inner).text
+        return Code(region.span, f"run.region({tuple_of(types)}, lambda {', '.join(names)}: {body})")
+
+
+def _conjuncts(term: tree.Term) -> list[tree.Term]:
+    if isinstance(term, tree.Binary) and term.operator == "and":
+        return [*_conjuncts(term.left), *_conjuncts(term.right)]
+    return [term]

@@ -1,0 +1,243 @@
+"""Checks a term in pattern position and turns it into a pattern of the model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Literal, TypeAlias
+
+from rewrite_engine.diagnostics import RuleError, Span, counted
+from rewrite_engine.ir.definitions import OpDef
+from rewrite_engine.lang import tree
+from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.compiler.context import Alias, Context, Local, Scope
+from rewrite_engine.rules.compiler.files import File
+
+MAX_PATTERN_SIZE = 20_000
+# What a pattern is matched against: the op to replace, one operand, a list of operands, or anything else.
+Role: TypeAlias = Literal["root", "operand", "operands", "data"]
+
+
+def is_suffixed(term: tree.Term, operator: str) -> bool:
+    return isinstance(term, tree.Unary) and term.operator == operator
+
+
+class PatternTranslator:
+    """Translates the patterns of one rule or def. `bound` holds the Python names that have a value so far."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self.bound: dict[str, None] = {}
+        self._names: set[str] = set()
+        self._size = 0
+
+    def expression(self, term: tree.Term, scope: Scope) -> model.Code:
+        raise NotImplementedError
+
+    def clauses(self, clauses: Sequence[tree.Clause], scope: Scope) -> tuple[tuple[model.Clause, ...], Scope]:
+        raise NotImplementedError
+
+    def python_name(self, variable: str) -> str:
+        name = f"{variable.lstrip('$_') or 'v'}_"
+        while name in self._names or name[0].isdigit():
+            name = f"v{len(self._names)}_{name}"
+        self._names.add(name)
+        return name
+
+    def pattern(self, term: tree.Term, scope: Scope, role: Role) -> model.Pattern:
+        self._size += 1
+        if self._size > MAX_PATTERN_SIZE:
+            raise RuleError(f"this pattern has more than {MAX_PATTERN_SIZE:,} parts once written out", term.span)
+        match term:
+            case tree.Name(text="_"):
+                return model.Anything(term.span)
+            case tree.Variable():
+                return self._variable(term, None, scope, role)
+            case tree.Binary(operator="@", left=tree.Variable() as variable):
+                return self._variable(variable, term.right, scope, role)
+            case tree.Binary(operator=":"):
+                inner = self.pattern(term.left, scope, role)
+                return model.Typed(term.span, inner, self.pattern(term.right, scope, "data"))
+            case tree.Binary(operator="|"):
+                return self._either(term, scope, role)
+            case tree.Binary(operator="#", left=tree.Call() as call, right=tree.Literal(value=int(index))):
+                return self._call(call, scope, role, index)
+            case tree.Call():
+                return self._call(term, scope, role, None)
+            case tree.List():
+                return self._items(term.span, term.items, scope, "operand" if role == "operands" else "data")
+            case tree.Struct():
+                fields, rest = self._fields(term.fields, None, scope)
+                if rest:
+                    self.context.error("a struct pattern ignores other fields; name the whole with '@'", rest.span)
+                return model.Fields(term.span, fields)
+            case tree.Region():
+                arguments = self._items(term.span, term.arguments, scope, "data")
+                return model.Body(term.span, arguments, self.pattern(term.body, scope, "root"))
+        return self._equal(term, scope, role)
+
+    def _equal(self, term: tree.Term, scope: Scope, role: Role) -> model.Pattern:
+        if role == "operand" and isinstance(term, tree.Literal) and term.value is not None:
+            self.context.error(f"an operand is never a bare literal; write const({term.span.text})", term.span)
+        elif role == "operand" and isinstance(term, tree.Name):
+            hint = f"{term.text}(...)" if "." in term.text else f"${term.text}"
+            self.context.error(f"'{term.text}' is not a pattern; did you mean '{hint}'?", term.span)
+            scope.variables.setdefault(hint, Alias(tree.Literal(term.span, None), scope))
+            return model.Anything(term.span)
+        return model.Equal(term.span, self.expression(term, scope))
+
+    def _variable(self, variable: tree.Variable, term: tree.Term | None, scope: Scope, role: Role) -> model.Pattern:
+        found = scope.variables.get(variable.name) if scope.shadows else scope.find(variable.name)
+        if found is None:
+            operand = role in ("operand", "operands")
+            found = Local(self.python_name(variable.name), variable.span, operand, role == "operand")
+            scope.variables[variable.name] = found
+        if isinstance(found, Alias) and not found.name:
+            return self.pattern(found.term, found.scope, role)
+        repeated = found.name in self.bound
+        self.bound[found.name] = None
+        inner: model.Pattern = model.Anything(variable.span)
+        if repeated:
+            inner = model.Same(variable.span, found.name)
+        elif isinstance(found, Alias):
+            inner = self.pattern(found.term, found.scope, role)
+        if term is None:
+            return inner if repeated else model.Capture(variable.span, found.name, inner)
+        pattern = self.pattern(term, scope, role)
+        if isinstance(inner, model.Anything):
+            return model.Capture(variable.span, found.name, pattern)
+        # Both the variable's own pattern and the one after `@` must hold.
+        name = self.python_name(variable.name) if repeated else found.name
+        both = (model.Clause(variable.span, model.Code(variable.span, name), inner),)
+        if repeated:
+            return model.Where(variable.span, model.Capture(variable.span, name, pattern), both)
+        return model.Where(
+            variable.span, model.Capture(variable.span, name, inner), (both[0]._replace(pattern=pattern),)
+        )
+
+    def _either(self, term: tree.Binary, scope: Scope, role: Role) -> model.Pattern:
+        terms: list[tree.Term] = [term]
+        while isinstance(first := terms[0], tree.Binary) and first.operator == "|":
+            terms[:1] = first.left, first.right
+        before, after, options, counts = self.bound, dict(self.bound), [], dict[str, int]()
+        for option in terms:
+            self.bound = dict(before)
+            options.append(self.pattern(option, scope, role))
+            after |= self.bound
+            for name in self.bound:
+                counts[name] = counts.get(name, 0) + 1
+        self.bound = after
+        for name, found in scope.variables.items():
+            if isinstance(found, Local) and counts.get(found.name) != len(terms):
+                scope.variables[name] = found._replace(single=False)
+        return model.Either(term.span, tuple(options), tuple(name for name in after if name not in before))
+
+    def _items(self, span: Span, terms: Sequence[tree.Term], scope: Scope, role: Role) -> model.Items:
+        first: list[model.Pattern] = []
+        optional: list[model.Pattern] = []
+        last: list[model.Pattern] = []
+        rest = None
+        many: Role = "operands" if role == "operand" else "data"
+        for term in terms:
+            suffix = term.operator if isinstance(term, tree.Unary) and term.operator in ("...", "?") else ""
+            if (rest and suffix) or (optional and suffix != "?"):
+                self.context.error("a list may have one '...', or end in '?' items, but no more", term.span)
+            if isinstance(term, tree.Unary) and suffix == "...":
+                rest = self.pattern(term.operand, scope, many)
+            elif isinstance(term, tree.Unary) and suffix == "?":
+                optional.append(self.pattern(term.operand, scope, many))
+            else:
+                (last if rest else first).append(self.pattern(term, scope, role))
+        return model.Items(span, tuple(first), tuple(optional), rest, tuple(last))
+
+    def _fields(
+        self, fields: Sequence[tree.Field], definition: OpDef | None, scope: Scope
+    ) -> tuple[tuple[model.Field, ...], model.Pattern | None]:
+        named, rest = [], None
+        for field in fields:
+            if field.name:
+                value = self.context.with_choices(field.value, self.context.attribute_kind(definition, field))
+                optional = field.optional or (isinstance(value, tree.Literal) and value.value is None)
+                named.append(model.Field(field.span, field.name, self.pattern(value, scope, "data"), optional))
+            elif isinstance(field.value, tree.Unary) and field.value.operator == "..." and not rest:
+                rest = self.pattern(field.value.operand, scope, "data")
+            else:
+                self.context.error("expected 'name = pattern', or one '$rest...'", field.span)
+        return tuple(named), rest
+
+    def _call(self, call: tree.Call, scope: Scope, role: Role, result: int | None) -> model.Pattern:
+        head = scope.resolve(call.head)
+        if not isinstance(head, tree.Name) or head.text == "_":
+            return self._operation(call, None, self.pattern(head, scope, "data"), scope, role, result)
+        if "." in head.text:
+            definition = self.context.definition(head)
+            return self._operation(call, definition, model.Anything(head.span), scope, role, result)
+        if call.fields or call.regions or result is not None:
+            self.context.error(f"'{head.text}' is not an op, so it has no attributes, regions or results", call.span)
+        named, file = scope.file.definitions.get(head.text, (None, scope.file))
+        if named and named.keyword == "pattern":
+            return self._inline(named, file, call, scope, role)
+        if head.text == "const" and not named:
+            if len(call.arguments) == 1:
+                return model.Constant(call.span, self.pattern(call.arguments[0], scope, "data"))
+            self.context.error("const takes 1 argument in a pattern; a type goes after ':'", call.span)
+        elif role == "data" or (role != "root" and self.is_function(head.text, scope)):
+            return model.Equal(call.span, self.expression(call, scope))
+        else:
+            self.report_unknown(head, scope, "pattern")
+        self._items(call.span, call.arguments, scope, "data")
+        return model.Constant(call.span, model.Anything(call.span))
+
+    def is_function(self, name: str, scope: Scope) -> bool:
+        raise NotImplementedError
+
+    def report_unknown(self, name: tree.Name, scope: Scope, noun: str) -> None:
+        raise NotImplementedError
+
+    def _operation(
+        self, call: tree.Call, op: OpDef | None, name: model.Pattern, scope: Scope, role: Role, result: int | None
+    ) -> model.Pattern:
+        grouped = any(isinstance(argument, tree.List) for argument in call.arguments)
+        if grouped and (op is None or op.open or any(isinstance(a, tree.Unary) for a in call.arguments)):
+            self.context.error("operand groups need a declared signature, and one pattern for each group", call.span)
+        elif op:
+            self.context.check_operand_count(op, call, grouped)
+        if op and not op.open and all(slot.arity == "one" for slot in op.results):
+            results = counted(len(op.results), "result")
+            if result is not None and result >= len(op.results):
+                self.context.error(f"{op.name} has {results}, counted from #0", call.span)
+            elif result is None and role == "operand" and len(op.results) != 1:
+                self.context.error(f"{op.name} has {results}; pick one as in {op.name}(...)#0", call.span)
+        if role == "root" and result is not None:
+            self.context.error("a rule replaces a whole op, not one of its results", call.span)
+        if grouped and op:
+            roles: list[Role] = ["operand" if slot.arity == "one" else "operands" for slot in op.operands]
+            groups = zip(call.arguments, roles + ["data"] * len(call.arguments), strict=False)  # type: ignore[operator]
+            operands = model.Items(call.span, tuple(self.pattern(group, scope, kind) for group, kind in groups))
+        else:
+            operands = self._items(call.span, call.arguments, scope, "operand")
+        attributes, rest = self._fields(call.fields, op, scope)
+        regions = self._items(call.span, call.regions, scope, "data") if call.regions else None
+        return model.Operation(call.span, op, name, operands, grouped, attributes, rest, regions, result)
+
+    def _inline(self, named: tree.Definition, file: File, call: tree.Call, outer: Scope, role: Role) -> model.Pattern:
+        name = named.name.text
+        if len(call.arguments) != len(named.parameters):
+            wanted = counted(len(named.parameters), "argument")
+            self.context.error(f"pattern '{name}' takes {wanted}, not {len(call.arguments)}", call.span)
+        elif named in outer.inlining:
+            self.context.error(f"pattern '{name}' uses itself; a def with 'is' may recurse", call.span)
+        else:
+            scope = Scope(file)
+            scope.inlining = (*outer.inlining, named)
+            for parameter, argument in zip(named.parameters, call.arguments, strict=True):
+                known = outer.resolve(argument)
+                fixed = isinstance(known, tree.Literal | tree.Mlir) or (
+                    isinstance(known, tree.Name) and known.text != "_"
+                )
+                scope.variables[parameter.name] = Alias(
+                    argument, outer, "" if fixed else self.python_name(parameter.name)
+                )
+            pattern = self.pattern(named.body, scope, role)
+            return model.Where(call.span, pattern, self.clauses(named.clauses, scope)[0]) if named.clauses else pattern
+        self._items(call.span, call.arguments, outer, "data")
+        return model.Constant(call.span, model.Anything(call.span))

@@ -1,0 +1,98 @@
+"""Lists and structs. `+` joins lists, `in` searches them, and `$list[-1]` is the last item."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from typing import Any
+
+from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.rules.runtime.values import Declined
+
+MAX_LENGTH = 1_000_000
+
+
+def _limit(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise Invalid(f"a list may have at most {MAX_LENGTH:,} items")
+
+
+def len_(items: Any) -> int:
+    """The number of items."""
+    return len(items)
+
+
+def range_(start: int, stop: int | None = None) -> tuple[int, ...]:
+    """The integers from `start` up to but not including `stop`. `range(n)` starts at 0."""
+    start, stop = (0, start) if stop is None else (start, stop)
+    _limit(stop - start)
+    return tuple(range(start, stop))
+
+
+def repeat(item: Any, count: int) -> tuple[Any, ...]:
+    """A list of `count` copies."""
+    _limit(count)
+    return (item,) * count
+
+
+def take(items: Any, count: int) -> Any:
+    """The first `count` items. A negative count leaves off that many at the end."""
+    return items[:count]
+
+
+def drop(items: Any, count: int) -> Any:
+    """All but the first `count` items. A negative count keeps that many at the end."""
+    return items[count:]
+
+
+def reverse(items: Any) -> Any:
+    """The items from last to first."""
+    return items[::-1]
+
+
+def sort(items: Any) -> tuple[Any, ...]:
+    """The items in rising order."""
+    return tuple(sorted(items))
+
+
+def unique(items: Any) -> tuple[Any, ...]:
+    """The items in order, each once."""
+    return tuple(dict.fromkeys(items))
+
+
+def index_of(items: Any, item: Any) -> int:
+    """Where the item first stands."""
+    if item not in items:
+        raise Declined("{} is not in {}", item, items)
+    return int(items.index(item))
+
+
+def zip_(first: Any, *others: Any) -> tuple[tuple[Any, ...], ...]:
+    """The first items of each list together, then the second, until one runs out."""
+    return tuple(zip(first, *others, strict=False))
+
+
+def enumerate_(items: Any) -> tuple[tuple[int, Any], ...]:
+    """Each item as `[index, item]`."""
+    return tuple(enumerate(items))
+
+
+def flatten(lists: Any) -> tuple[Any, ...]:
+    """A list of lists joined into one."""
+    return tuple(itertools.chain.from_iterable(lists))
+
+
+def combinations(items: Any, count: int) -> tuple[tuple[Any, ...], ...]:
+    """Every way to pick `count` items, keeping their order."""
+    _limit(math.comb(len(items), count))
+    return tuple(itertools.combinations(items, count))
+
+
+def all_(conditions: Any) -> bool:
+    """Whether every item is true."""
+    return all(conditions)
+
+
+def any_(conditions: Any) -> bool:
+    """Whether some item is true."""
+    return any(conditions)

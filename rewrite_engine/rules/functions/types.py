@@ -1,0 +1,175 @@
+"""Types. Each function here that reads a type also takes a value, and reads that value's type."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from rewrite_engine.ir import types
+from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.ops import Value
+from rewrite_engine.ir.types import DYNAMIC, ShapedType, Type
+from rewrite_engine.rules.runtime.values import Declined, describe
+
+
+def type_of(value: Any) -> Type:
+    """The type of a value."""
+    found = value.type if isinstance(value, Value) else value
+    if isinstance(found, Type):
+        return found
+    if isinstance(value, Value) or value is None:
+        raise Declined("{} does not have one type", value)
+    raise Invalid(f"expected a value or a type, not {describe(value)}")
+
+
+def element_type(value: Any) -> Type:
+    """The element type of a tensor, memref or vector. A scalar type is its own."""
+    return types.element_type(type_of(value))
+
+
+def shape(value: Any) -> tuple[int, ...]:
+    """The sizes of the dimensions, with -1 for a dynamic one. A scalar has none; an unranked type declines."""
+    type = type_of(value)
+    if not isinstance(type, ShapedType):
+        return ()
+    if type.shape is None:
+        raise Declined("{} has no rank", type)
+    return type.shape
+
+
+def rank(value: Any) -> int:
+    """The number of dimensions."""
+    return len(shape(value))
+
+
+def size(value: Any) -> int:
+    """The number of elements. A dynamic shape declines."""
+    type = type_of(value)
+    count = type.size if isinstance(type, ShapedType) else 1
+    if count is None:
+        raise Declined("{} has no static size", type)
+    return count
+
+
+def is_dynamic(size: int) -> bool:
+    """Whether a size from `shape` is dynamic."""
+    return size == DYNAMIC
+
+
+def is_static(value: Any) -> bool:
+    """Whether the rank and every size are known."""
+    return is_ranked(value) and DYNAMIC not in shape(value)
+
+
+def is_ranked(value: Any) -> bool:
+    """Whether the rank is known."""
+    return getattr(type_of(value), "shape", ()) is not None
+
+
+def is_tensor(value: Any) -> bool:
+    """Whether it is a tensor."""
+    return isinstance(type_of(value), types.TensorType)
+
+
+def is_memref(value: Any) -> bool:
+    """Whether it is a memref."""
+    return isinstance(type_of(value), types.MemRefType)
+
+
+def is_vector(value: Any) -> bool:
+    """Whether it is a vector."""
+    return isinstance(type_of(value), types.VectorType)
+
+
+def is_scalar(value: Any) -> bool:
+    """Whether it is neither a tensor, a memref nor a vector."""
+    return not isinstance(type_of(value), ShapedType)
+
+
+def is_integer(value: Any) -> bool:
+    """Whether the elements are integers of a fixed width, i1 included."""
+    return isinstance(element_type(value), types.IntegerType)
+
+
+def is_index(value: Any) -> bool:
+    """Whether the elements are of type index."""
+    return element_type(value) is types.INDEX
+
+
+def is_bool(value: Any) -> bool:
+    """Whether the elements are of type i1."""
+    return element_type(value) is types.I1
+
+
+def is_signed(value: Any) -> bool:
+    """Whether the elements are of a type such as si32."""
+    return getattr(element_type(value), "signedness", "") == "signed"
+
+
+def is_unsigned(value: Any) -> bool:
+    """Whether the elements are of a type such as ui32."""
+    return getattr(element_type(value), "signedness", "") == "unsigned"
+
+
+def is_float(value: Any) -> bool:
+    """Whether the elements are floats."""
+    return isinstance(element_type(value), types.FloatType)
+
+
+def is_complex(value: Any) -> bool:
+    """Whether the elements are complex numbers."""
+    return isinstance(element_type(value), types.ComplexType)
+
+
+def bit_width(value: Any) -> int:
+    """The bits in one integer or float element. Index counts as 64."""
+    element = element_type(value)
+    if not isinstance(element, types.IntegerType | types.IndexType | types.FloatType):
+        raise Declined("{} has no bit width", element)
+    return element.width
+
+
+def integer_type(width: int) -> Type:
+    """The signless integer type of this width."""
+    if not isinstance(width, int) or not 0 <= width < 1 << 24:
+        raise Invalid(f"{describe(width)} is not a width")
+    return types.IntegerType(int(width))
+
+
+def _sizes(sizes: Any) -> list[int] | None:
+    if sizes is not None and not (isinstance(sizes, tuple) and all(isinstance(n, int) and n >= -1 for n in sizes)):
+        raise Invalid(f"{describe(sizes)} is not a shape")
+    return None if sizes is None else [int(n) for n in sizes]
+
+
+def tensor(sizes: Any, element: Any, encoding: Any = None) -> Type:
+    """A tensor type. With `none` for sizes it is unranked."""
+    return types.TensorType(_sizes(sizes), type_of(element), encoding)
+
+
+def memref(sizes: Any, element: Any, layout: Any = None) -> Type:
+    """A memref type. With `none` for sizes it is unranked."""
+    return types.MemRefType(_sizes(sizes), type_of(element), layout)
+
+
+def with_shape(value: Any, sizes: Any) -> Type:
+    """The same kind of type with other sizes."""
+    type = type_of(value)
+    if not isinstance(type, ShapedType):
+        raise Declined("{} has no shape", type)
+    return type.with_shape(_sizes(sizes))
+
+
+def with_element(value: Any, element: Any) -> Type:
+    """The same kind of type with other elements. For a scalar type, that is `element` itself."""
+    type = type_of(value)
+    return type.with_element(type_of(element)) if isinstance(type, ShapedType) else type_of(element)
+
+
+def encoding(value: Any) -> Any:
+    """A tensor's encoding, or none."""
+    return getattr(type_of(value), "encoding", None)
+
+
+def layout(value: Any) -> Any:
+    """A memref's layout, or none for the identity."""
+    return getattr(type_of(value), "layout", None)

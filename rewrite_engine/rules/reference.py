@@ -1,0 +1,290 @@
+"""A plain matcher that walks the patterns one rule at a time, and notes why each attempt fails.
+
+It chooses the same rule and bindings as the compiled matchers, which the tests hold it to. The two share only the
+expressions.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from rewrite_engine.diagnostics import Span, counted
+from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.rules.runtime.run import Run
+from rewrite_engine.rules.runtime.support import other_attributes, producer_of, spread, types_of
+from rewrite_engine.rules.runtime.values import Declined, describe
+
+
+class Miss(NamedTuple):
+    """A check that failed after `progress` others had passed.
+
+    `kind` is op, operands, same, attribute, constant, value, type, region, effect, condition or result. `span` is
+    its place in the rule, and `at` the op or value in the IR.
+    """
+
+    kind: str
+    span: Span
+    at: Value
+    found: str
+    wanted: str
+    progress: int
+
+
+class State(NamedTuple):
+    """A match so far. `at` is the part of the IR being looked at, and `kind` what is being checked about it."""
+
+    bindings: dict[str, Any]
+    matched: tuple[Op, ...]
+    progress: int
+    at: Value
+    kind: str = "value"
+    # Ops read by clauses and inside regions are not part of the match.
+    collecting: bool = True
+
+
+class ReferenceMatcher:
+    """`miss` is the failure that got furthest in the last call of `fire`."""
+
+    def __init__(self, ruleset: RuleSet, run: Run) -> None:
+        self.namespace = ruleset.namespace
+        self.run = run
+        self.miss: Miss | None = None
+        self._functions: dict[tuple[str, ...], Callable[..., Any]] = {}
+
+    def fire(self, rule: model.Rule, op: Op) -> bool:
+        """Try one rule at one op, and make its edits if it applies."""
+        run = self.run
+        self.miss, run.root, run.calls = None, op, 0
+        for source in self._match(rule.source, op, State({}, (), 0, op)):
+            try:
+                for state in self._clauses(rule.clauses, source, guard=False):
+                    run.declined = None
+                    try:
+                        if self.evaluate(rule.result, state):
+                            return True
+                    except Declined as reason:
+                        self._fail(state, rule.result.span, str(reason), "", "result", op)
+                        break
+                    self._fail(state, rule.result.span, str(run.declined), "", "result", op)
+            except Declined:
+                continue
+            finally:
+                run.pending.clear()
+        return False
+
+    def evaluate(self, code: model.Code, state: State) -> Any:
+        names = tuple(name for name in dict.fromkeys(re.findall(r"\w+_\b", code.text)) if name in state.bindings)
+        key = (code.text, *names)
+        if key not in self._functions:
+            self._functions[key] = eval(f"lambda run, op, matched, {', '.join(names)}: {code.text}", self.namespace)
+        return self._functions[key](self.run, self.run.root, state.matched, *(state.bindings[name] for name in names))
+
+    def _fail(self, state: State, span: Span, found: str, wanted: str, kind: str = "", at: Value | None = None) -> None:
+        if self.miss is None or state.progress > self.miss.progress:
+            self.miss = Miss(kind or state.kind, span, at or state.at, found, wanted, state.progress)
+
+    def _clauses(self, clauses: Sequence[model.Clause], state: State, guard: bool) -> Iterator[State]:
+        """A declined `guard` merely fails. In a rule's own clauses, that ends the attempt."""
+        if not clauses:
+            yield state
+            return
+        clause = clauses[0]
+        try:
+            value = self.evaluate(clause.value, state)
+        except Declined as reason:
+            self._fail(state, clause.span, str(reason), "", "condition")
+            if guard:
+                return
+            raise
+        if clause.pattern is None:
+            if not value:
+                self._fail(state, clause.span, self._operands(clause.value, state), clause.span.text, "condition")
+            passed: Iterator[State] = iter([_passed(state)] if value else [])
+        else:
+            passed = self._apart(clause.pattern, value, state)
+        for following in passed:
+            yield from self._clauses(clauses[1:], following, guard)
+
+    def _operands(self, code: model.Code, state: State) -> str:
+        """What the parts of a failed condition came to."""
+        parts = []
+        for operand in code.operands:
+            try:
+                value = self.evaluate(operand, state)
+            except Exception:
+                # Behind an `or` or `and`, an operand may never have been evaluated, and for a reason.
+                continue
+            if isinstance(value, bool) and operand.operands:
+                parts.append(self._operands(operand, state))
+            elif isinstance(value, Value) and value.type is not None:
+                parts.append(f"{operand.span.text} is {value.label} : {value.type}, with {counted(value.uses, 'use')}")
+            elif "$" in operand.span.text:
+                parts.append(f"{operand.span.text} is {describe(value)}")
+        return ", ".join(dict.fromkeys(filter(None, parts))) or "false"
+
+    def _apart(self, pattern: model.Pattern, subject: Any, state: State) -> Iterator[State]:
+        for found in self._match(pattern, subject, state._replace(collecting=False, kind="value")):
+            yield found._replace(collecting=state.collecting)
+
+    def _match(self, pattern: model.Pattern, subject: Any, outer: State) -> Iterator[State]:
+        state = outer._replace(at=subject) if isinstance(subject, Value) else outer
+        for found in self._cases(pattern, subject, state):
+            yield found._replace(at=outer.at, kind=outer.kind)
+
+    def _cases(self, pattern: model.Pattern, subject: Any, state: State) -> Iterator[State]:
+        match pattern:
+            case model.Anything():
+                yield state
+            case model.Capture():
+                bound = state._replace(bindings={**state.bindings, pattern.variable: subject})
+                yield from self._match(pattern.inner, subject, bound)
+            case model.Same():
+                wanted = state.bindings[pattern.variable]
+                if subject == wanted:
+                    yield _passed(state)
+                else:
+                    text = f"{describe(wanted)}, which {pattern.span.text} already is"
+                    self._fail(state, pattern.span, describe(subject), text, "same")
+            case model.Equal():
+                yield from self._equal(pattern, subject, state)
+            case model.Typed():
+                for found in self._match(pattern.inner, subject, state):
+                    several = isinstance(pattern.type, model.Items)
+                    if isinstance(subject, Value) and (several or subject.type is not None):
+                        types = types_of(subject) if several else subject.type
+                        yield from self._match(pattern.type, types, found._replace(kind="type"))
+                    else:
+                        self._fail(found, pattern.span, _what(subject), "one value with a type", "type")
+            case model.Constant():
+                number = self.run.constant(subject) if isinstance(subject, Value) else None
+                if number is None:
+                    self._fail(state, pattern.span, _what(subject), "a scalar or splat constant", "constant")
+                else:
+                    yield from self._match(
+                        pattern.value, number, self._entered(subject, state)._replace(kind="constant")
+                    )
+            case model.Items():
+                if isinstance(subject, tuple):
+                    yield from self._items(pattern, subject, state, "item")
+                else:
+                    self._fail(state, pattern.span, describe(subject), "a list")
+            case model.Fields():
+                if isinstance(subject, dict):
+                    yield from self._fields(pattern.fields, subject.get, state)
+                else:
+                    self._fail(state, pattern.span, describe(subject), "a struct")
+            case model.Operation():
+                yield from self._operation(pattern, subject, state)
+            case model.Body():
+                yield from self._body(pattern, subject, state)
+            case model.Either():
+                unbound = state._replace(bindings=state.bindings | dict.fromkeys(pattern.variables))
+                for option in pattern.options:
+                    yield from self._match(option, subject, unbound)
+            case model.Where():
+                for found in self._match(pattern.inner, subject, state):
+                    yield from self._clauses(pattern.clauses, found, guard=True)
+
+    def _equal(self, pattern: model.Equal, subject: Any, state: State) -> Iterator[State]:
+        try:
+            wanted = self.evaluate(pattern.value, state)
+        except Declined as reason:
+            self._fail(state, pattern.span, str(reason), "")
+            return
+        if subject == wanted:
+            yield _passed(state)
+        else:
+            self._fail(state, pattern.span, describe(subject), describe(wanted))
+
+    def _entered(self, op: Op, state: State) -> State:
+        below = state.collecting and state.progress > 0
+        return _passed(state)._replace(matched=(*state.matched, op) if below else state.matched, at=op)
+
+    def _operation(self, pattern: model.Operation, subject: Any, state: State) -> Iterator[State]:
+        op = subject
+        if isinstance(subject, Value) and pattern.result is not None:
+            op = producer_of(subject, pattern.result)
+        if not isinstance(op, Op) or not op.name or (pattern.definition and op.name is not pattern.definition.name):
+            wanted = pattern.definition.name if pattern.definition else "an op"
+            wanted = wanted if pattern.result is None else f"result #{pattern.result} of {wanted}"
+            self._fail(state, pattern.span, _what(subject), wanted, "op")
+            return
+        operands = self.run.operand_groups(op) if pattern.grouped else op.operands
+        orders = [operands]
+        if pattern.commutes and not pattern.grouped and len(operands) > 1:
+            orders.append([operands[1], operands[0], *operands[2:]])
+        for named in self._match(pattern.name, op.name, self._entered(op, state)):
+            for order in orders:
+                for found in self._items(pattern.operands, order, named._replace(kind="operands"), "operand"):
+                    for done in self._fields(pattern.attributes, lambda name: self.run.attribute(op, name), found):
+                        yield from self._rest_of_op(pattern, op, done)
+
+    def _rest_of_op(self, pattern: model.Operation, op: Op, state: State) -> Iterator[State]:
+        others = other_attributes(op, tuple(field.name for field in pattern.attributes))
+        for found in self._match(pattern.other_attributes or model.Anything(pattern.span), others, state):
+            inside = found._replace(kind="region")
+            for done in self._items(pattern.regions, op.regions, inside, "region") if pattern.regions else [found]:
+                if obstacle := self.run.obstacle(op):
+                    self.run.watch_all()
+                    text = f"{obstacle.name}, which may write, between {op.name} and the root"
+                    self._fail(done, pattern.span, text, "nothing that writes in between", "effect", obstacle)
+                else:
+                    yield done
+
+    def _items(self, pattern: model.Items, items: Sequence[Any], state: State, noun: str) -> Iterator[State]:
+        least = len(pattern.first) + len(pattern.last)
+        most = least + len(pattern.optional)
+        if len(items) < least or (len(items) > most and not pattern.rest):
+            wanted = f"at least {least}" if pattern.rest else f"{least} to {most}" if most > least else str(least)
+            found = describe(items) if noun == "item" else counted(len(items), noun)
+            self._fail(state, pattern.span, found, pattern.span.text if noun == "item" else wanted)
+            return
+        front = [*pattern.first, *pattern.optional]
+        pairs = list(zip(front, [*items, *[None] * len(front)], strict=False))
+        if pattern.rest:
+            end = len(items) - len(pattern.last)
+            pairs += (pattern.rest, tuple(items[len(front) : end])), *zip(pattern.last, items[end:], strict=True)
+        yield from self._all(pairs, state)
+
+    def _all(self, pairs: Sequence[tuple[model.Pattern, Any]], state: State) -> Iterator[State]:
+        if not pairs:
+            yield state
+            return
+        for found in self._match(*pairs[0], state):
+            yield from self._all(pairs[1:], found)
+
+    def _fields(self, fields: Sequence[model.Field], get: Callable[[str], Any], state: State) -> Iterator[State]:
+        if not fields:
+            yield state
+            return
+        field, value = fields[0], get(fields[0].name)
+        if value is None and not field.optional:
+            self._fail(state, field.span, f"no '{field.name}'", field.span.text, "attribute")
+            return
+        for found in self._match(field.value, value, state._replace(kind="attribute")):
+            yield from self._fields(fields[1:], get, found)
+
+    def _body(self, pattern: model.Body, region: Any, state: State) -> Iterator[State]:
+        block = self.run.only_block(region)
+        if block is None:
+            self._fail(state, pattern.span, "several blocks, none, or ops with effects", "one pure block", "region")
+            return
+        for found in self._items(pattern.arguments, block.arguments, state, "argument"):
+            yield from self._apart(pattern.terminator, block.last, found)
+
+
+def _passed(state: State) -> State:
+    return state._replace(progress=state.progress + 1)
+
+
+def _what(subject: Any) -> str:
+    if not isinstance(subject, Value):
+        return describe(subject)
+    if subject.producer is None:
+        return f"the block argument {subject.label}"
+    results = spread(subject.producer)
+    return subject.name or f"result #{results.index(subject)} of {subject.producer.name}"

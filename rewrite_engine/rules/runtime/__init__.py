@@ -1,0 +1,1 @@
+"""What compiled rules call while they match, build and replace."""

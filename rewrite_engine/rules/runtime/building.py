@@ -1,0 +1,300 @@
+"""Builds the ops that a rule asks for. They stay detached, in `pending`, until the rule is sure to fire."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rewrite_engine.diagnostics import counted
+from rewrite_engine.ir.attributes import Attribute, OpAttributes
+from rewrite_engine.ir.copying import Copier, result_labels
+from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, SEGMENT_SIZES, Invalid, OpDef, Registry, group_sizes
+from rewrite_engine.ir.ops import Block, Op, Region, Value
+from rewrite_engine.ir.types import Type
+from rewrite_engine.ir.verifier import verify_op
+from rewrite_engine.rules.runtime.compiled import Site
+from rewrite_engine.rules.runtime.matching import Matching
+from rewrite_engine.rules.runtime.support import spread
+from rewrite_engine.rules.runtime.values import Declined, describe, encode
+from rewrite_engine.syntax.module import Module
+
+# The position of a new op until it takes that of the op it helps to replace.
+UNPLACED = -1
+MAX_OPERANDS = 1_000_000
+
+
+class Misbuilt(Invalid):
+    """An op that a rule built is invalid."""
+
+    def __init__(self, op: Op | str, reason: object, site: Site) -> None:
+        super().__init__(f"it built an invalid {op.name if isinstance(op, Op) else op}: {reason}")
+        self.op = op
+        self.site = site
+
+
+class Form(NamedTuple):
+    """What ops built alike have in common. It is worked out and verified once.
+
+    `given` holds the attributes that the rule set or dropped. `carried` says that the replaced op's are merged in.
+    """
+
+    site: Site
+    attrs: OpAttributes
+    types: tuple[Type, ...]
+    given: dict[str, Attribute | None]
+    carried: bool
+    # Has checks that look beyond the op, and so must wait until it is in place.
+    contextual: bool
+
+
+class Building(Matching):
+    def __init__(self, module: Module, registry: Registry, helpers: Mapping[str, Callable[..., Any]]) -> None:
+        super().__init__(module, registry, helpers)
+        self.labels = module.labels
+        # In the order of building. A copied op has no form.
+        self.pending: dict[Op, Form | None] = {}
+        self.forms: dict[tuple[Any, ...], Form] = {}
+        # The ops to verify in their place when the stage ends.
+        self.unverified: dict[Op, Site] = {}
+        # Effort that the journal's length does not show, in about the same units.
+        self.work = 0
+
+    def converted(self, value: Any) -> Any:
+        """The value as a conversion's rule builds with it."""
+        return value
+
+    def converted_type(self, type: Type) -> Type:
+        return type
+
+    def converted_attributes(self, name: str, attrs: OpAttributes) -> OpAttributes:
+        return attrs
+
+    def build(
+        self,
+        site: Site,
+        name: str,
+        operands: list[Any],
+        fields: Mapping[str, Any] | None = None,
+        types: Any = None,
+        regions: Sequence[Any] | None = None,
+        replacing: Op | None = None,
+    ) -> Op:
+        """A new op. One that is `replacing` another takes what it does not give itself from that op."""
+        if site.plain and replacing is None:
+            form = self.forms.get((site, name, *[value.type for value in operands]))
+            if form is not None:
+                op = Op(name, operands, form.attrs, form.types[0], next(self.labels), UNPLACED)
+                self.pending[op] = form
+                return op
+        definition = self.registry.get(name) or OpDef(name)
+        try:
+            given = {key: _encode(definition, key, value) for key, value in fields.items()} if fields else {}
+            for value in fields.values() if fields else ():
+                self.work += len(value) // 4 if isinstance(value, tuple) else 0
+            operands = self._flatten(definition, operands, given, replacing)
+            wanted = None if types is None else _types(types)
+            return self._make(site, definition, operands, given, wanted, regions, replacing)
+        except Misbuilt:
+            raise
+        except Invalid as error:
+            raise Misbuilt(name, error, site) from None
+
+    def _make(
+        self,
+        site: Site,
+        definition: OpDef,
+        operands: list[Value],
+        given: dict[str, Attribute | None],
+        types: tuple[Type, ...] | None,
+        regions: Sequence[Any] | None,
+        replacing: Op | None,
+    ) -> Op:
+        name = definition.name
+        operand_types = [value.type for value in operands]
+        key: tuple[Any, ...] = (site, name, types, *given.items(), *operand_types)
+        if replacing:
+            key = (*key, replacing.name, replacing.attrs, replacing.result_types)
+        form = known = self.forms.get(key)
+        if form is None:
+            attrs = self.attributes_for(definition, given, replacing)
+            if types is None and replacing:
+                types = tuple(map(self.converted_type, replacing.result_types))
+            types = _infer(definition, operand_types, attrs) if types is None else types
+            form = Form(site, attrs, types, given, replacing is not None, definition.verify_in_context is not None)
+        op = Op.create(name, operands, form.attrs, form.types, result_labels(self.labels, len(form.types)), UNPLACED)
+        if regions or definition.implied_regions or (replacing and (replacing.regions or replacing.successors)):
+            self._add_regions(op, definition, regions, replacing)
+        if op.regions or op.successors:
+            self.verify_structured(op, site)
+        elif known is None:
+            verify_op(op, self.registry)
+            self.forms[key] = form
+            if site.plain and not replacing and op.outputs is None and not form.contextual:
+                self.forms[site, name, *operand_types] = form
+        if form.contextual:
+            self.unverified[op] = site
+        self.pending[op] = form
+        return op
+
+    def verify_structured(self, op: Op, site: Site) -> None:
+        """Verify a new op that has regions or successors."""
+        verify_op(op, self.registry)
+
+    def attributes_for(self, definition: OpDef, given: Mapping[str, Attribute | None], old: Op | None) -> OpAttributes:
+        """The given attributes, over those that carry over from the op being replaced."""
+        merged: dict[str, Attribute | None] = {}
+        if old and old.name is definition.name:
+            declared = definition.attributes
+            merged |= {n: a for n, a in old.attrs.all.items() if n not in declared or not declared[n].promise}
+        elif old:
+            merged |= {name: attribute for name, attribute in old.attrs.discardable.items() if "." in name}
+        present = {name: attribute for name, attribute in {**merged, **given}.items() if attribute is not None}
+        if old and definition.open:
+            own = {name: present.pop(name) for name in old.attrs.properties if name in present}
+            return self.converted_attributes(definition.name, OpAttributes(own, present))
+        attrs = definition.attributes_from(present)
+        return self.converted_attributes(definition.name, attrs) if old else attrs
+
+    def _flatten(self, definition: OpDef, items: list[Any], given: dict[str, Any], old: Op | None) -> list[Value]:
+        """The operands as one list. Where the op records the sizes of its groups, that goes into `given`."""
+        grouped = False
+        for item in items:
+            if not isinstance(item, Value) or item.type is None:
+                grouped = True
+        groups = [spread(item) if item is None or isinstance(item, tuple) else (item,) for item in items if grouped]
+        operands = [value for group in groups for value in group] if grouped else items
+        for value in operands if grouped else ():
+            if not isinstance(value, Value):
+                raise Invalid(f"an operand must be a value, not {describe(value)}")
+            if value.type is None:
+                raise Invalid(
+                    f"its operand {value.name} has {counted(len(spread(value)), 'result')}; pick one with '#'"
+                )
+        if len(operands) > MAX_OPERANDS:
+            raise Invalid(f"it has more than {MAX_OPERANDS:,} operands")
+        self.work += len(operands) // 4
+        if SEGMENT_SIZES in definition.attributes:
+            kind = definition.attributes[SEGMENT_SIZES].kind
+            kept = old.attrs.all.get(SEGMENT_SIZES) if old and old.name is definition.name else None
+            kept = given.get(SEGMENT_SIZES, kept)
+            if grouped and len(groups) == len(definition.operands):
+                given[SEGMENT_SIZES] = kind.encode(tuple(map(len, groups)))
+            elif kept is None or sum(kind.decode(kept)) != len(operands):
+                given[SEGMENT_SIZES] = kind.encode(_evident_sizes(definition, len(operands)))
+        return operands
+
+    def _add_regions(self, op: Op, definition: OpDef, regions: Sequence[Any] | None, old: Op | None) -> None:
+        if old and (old.name is op.name or definition.open or definition.successors):
+            op.successors = old.successors
+        if regions is None and old and old.name is op.name and not definition.implied_regions:
+            regions = old.regions
+        if regions is None and definition.implied_regions:
+            try:
+                regions = definition.implied_regions(op, lambda: next(self.labels))
+            except Invalid:
+                if not old or old.name is not op.name:
+                    raise
+                regions = old.regions
+        for region in regions or ():
+            if not isinstance(region, Region):
+                raise Invalid(f"expected a region after 'with', not {describe(region)}")
+        if old and tuple(regions or ()) == old.regions and len(op.results) == len(old.results):
+            # The old op will turn into this one, so its regions stay where they are.
+            op.regions = old.regions
+            return
+        op.regions = tuple([self._own(region, op) for region in regions or ()])
+
+    def _own(self, region: Region, parent: Op) -> Region:
+        """The region itself if it is new, and otherwise a copy. A copy of the root's keeps its labels."""
+        if hasattr(region, "parent"):
+            copier = Copier({}, None if region.parent is self.root else self.labels)
+            region = copier.region(region)
+            copier.finish()
+            self.work += len(copier.copies)
+        region.parent = parent
+        return region
+
+    def region(self, types: Sequence[Any], body: Callable[..., Any]) -> Region:
+        """A new region of one block. `body` gets an argument or a list of them for each of `types`."""
+        block = Block()
+
+        def argument(type: Any) -> Value:
+            return block.add_argument(_types(type)[0], next(self.labels), self.root.pos)
+
+        arguments = [tuple(map(argument, type)) if isinstance(type, tuple) else argument(type) for type in types]
+        region = Region([block])
+        outer, self.pending = self.pending, {}
+        try:
+            last = body(*arguments)
+            if not isinstance(last, Op) or last not in self.pending or last.results:
+                raise Invalid(f"a region must end in a new op without results, not {describe(last)}")
+            for op in self.needed([last]):
+                op.place_before(block.end)
+        finally:
+            self.pending = outer
+        return region
+
+    def inline(self, region: Any, arguments: Sequence[Any]) -> tuple[Value, ...]:
+        """Copy the ops of a one-block region, and give the operands of its terminator."""
+        if not isinstance(region, Region):
+            raise Invalid(f"expected a region, not {describe(region)}")
+        if len(region.blocks) != 1 or (last := region.blocks[0].last) is None:
+            self.watch_all()
+            raise Declined("only a region of one block can be inlined")
+        block = region.blocks[0]
+        wanted, found = [argument.type for argument in block.arguments], [value.type for value in arguments]
+        if wanted != found:
+            raise Invalid(f"the region takes {describe(wanted)}, not {describe(found)}")
+        copier = Copier(dict(zip(block.arguments, arguments, strict=True)), self.labels)
+        self.pending |= {copier.op(op): None for op in block if op is not last}
+        copier.finish()
+        self.work += len(copier.copies)
+        return tuple([copier.mapping.get(value, value) for value in last.operands])
+
+    def needed(self, values: Iterable[Value]) -> list[Op]:
+        """The pending ops that these values depend on or that have effects, in order."""
+        wanted = {value.producer for value in values}
+        kept = []
+        for op in reversed(self.pending):
+            if op in wanted or self.registry.effect(op) != "pure":
+                kept.append(op)
+                for inner in op.walk() if op.regions else (op,):
+                    wanted.update([value.producer for value in inner.operands])
+        return kept[::-1]
+
+
+def _encode(definition: OpDef, name: str, value: Any) -> Attribute | None:
+    declared = definition.attributes.get(name)
+    try:
+        return None if value is None else encode(declared.kind if declared else ANY_ATTRIBUTE, value)
+    except Invalid as error:
+        raise Invalid(f"attribute '{name}': {error}") from None
+
+
+def _types(types: Any) -> tuple[Type, ...]:
+    found = tuple(types) if isinstance(types, tuple) else (types,)
+    for type in found:
+        if not isinstance(type, Type):
+            raise Invalid(f"expected a type, not {describe(type)}")
+    return found
+
+
+def _infer(definition: OpDef, operands: list[Type], attrs: OpAttributes) -> tuple[Type, ...]:
+    for name, declared in definition.attributes.items():
+        if not declared.optional and declared.default is None and name not in attrs.all:
+            raise Invalid(f"it needs the attribute '{name}'")
+    if definition.terminator or not (definition.open or definition.results):
+        return ()
+    types = definition.infer(operands, definition.plain(attrs)) if definition.infer else None
+    if types is None:
+        raise Invalid("its type cannot be inferred; add ': type' after it")
+    return tuple(types)
+
+
+def _evident_sizes(definition: OpDef, count: int) -> tuple[int, ...]:
+    """The sizes of the operand groups, where the number of operands leaves no doubt."""
+    slots = definition.operands
+    single = sum(slot.arity == "one" for slot in slots)
+    if count not in (single, len(slots)) and len(slots) - single > 1:
+        raise Invalid(f"give its operands in groups: ({', '.join(f'[{slot.name}]' for slot in slots)})")
+    return tuple(group_sizes(slots, count))

@@ -1,0 +1,221 @@
+"""Makes a rule's result replace its root, or finds why it must not."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from rewrite_engine.ir.copying import same_op
+from rewrite_engine.ir.definitions import Invalid, OpDef
+from rewrite_engine.ir.ops import Argument, Location, Op, Value
+from rewrite_engine.ir.rewriter import Rewriter
+from rewrite_engine.rules.runtime.building import UNPLACED, Building
+from rewrite_engine.rules.runtime.compiled import Record, RuleInfo, Site
+from rewrite_engine.rules.runtime.values import Declined, describe
+from rewrite_engine.syntax.module import Module
+
+Matched = tuple[Op, ...]
+Bindings = tuple[Any, ...]
+
+
+class Run(Building):
+    """One stage's view of a module. `declined` holds the last reason why a rule that matched did not fire."""
+
+    def __init__(
+        self, module: Module, rewriter: Rewriter, firings: list[Record], helpers: Mapping[str, Callable[..., Any]]
+    ) -> None:
+        super().__init__(module, rewriter.registry, helpers)
+        self.rewriter = rewriter
+        self.entries = rewriter.entries
+        self.firings = firings
+        self.declined: Declined | None = None
+
+    def decline(self, reason: Declined) -> bool:
+        self.declined = reason.with_traceback(None)
+        return False
+
+    def forward(self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, value: Value) -> bool:
+        """`replace`, in short, for a value that the source pattern bound."""
+        if value.type is not op.type or value is op:
+            return self.replace(rule, op, matched, bindings, value)
+        self.firings.append((rule, len(self.entries), op, matched, bindings))
+        rewriter = self.rewriter
+        rewriter.replace_uses(op, value)
+        rewriter.erase(op)
+        return True
+
+    def rebuild(
+        self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, site: Site, name: str, operands: list[Any],
+        **parts: Any,
+    ) -> bool:  # fmt: skip
+        """Replace `op` by a new op, which takes its types and attributes where `parts` gives none."""
+        if site.plain and not op.regions and op.outputs is None:
+            key = (site, name, op.name, op.attrs, op.type, *[value.type for value in operands])
+            form = self.forms.get(key)
+            if (
+                form is not None
+                and not self._clear_until
+                and (name is not op.name or form.attrs is not op.attrs or self._differ(operands, op))
+            ):
+                # Seen before, and built only from what the source bound: nothing is left to check.
+                self.firings.append((rule, len(self.entries), op, matched, bindings))
+                loc = _fused(op, matched)
+                if pending := self.pending:
+                    for inner in pending:
+                        inner.pos, inner.loc = op.pos, loc
+                        self.rewriter.insert(inner, op)
+                    pending.clear()
+                self.rewriter.update(op, name, form.attrs, operands, loc)
+                return True
+        else:
+            key = None
+        self.root = op
+        new = self.build(site, name, operands, replacing=op, **parts)
+        form = self.pending[new]
+        if key and form and not (form.contextual or new.regions or new.successors) and form.types == op.result_types:
+            self.forms[key] = form
+        if self.replace(rule, op, matched, bindings, new):
+            return True
+        # What a `let` built stays pending, since the rule's clauses may hold in another way.
+        self.pending = {} if site.plain else {inner: form for inner, form in self.pending.items() if inner is not new}
+        return False
+
+    def _differ(self, operands: list[Value], op: Op) -> bool:
+        """True if some operand is plainly not what `op` has there."""
+        for new, old in zip(operands, op.operands):  # noqa: B905
+            if new is not old and (new.name is not old.name or new not in self.pending):
+                return True
+        return False
+
+    def replace(self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, result: Any) -> bool:
+        """Replace the results of `op` by a value, a list of values, or the results of an op."""
+        self.root = op
+        try:
+            values = _values(result)
+            new = result if isinstance(result, Op) and self.pending.get(result) else None
+            if new:
+                self._carry_attributes(new, op)
+            self.check_types(op, values, erasing=result == ())
+            if values == op.results and new is None and result != ():
+                raise Declined("the replacement is the op itself")
+            if new and new.name is op.name and self.is_unchanged(new, op):
+                raise Declined("the replacement equals the match")
+            built = self.needed([new] if new else values) if self.pending else []
+            self._check_placement(op, matched, built, values)
+            self.firings.append((rule, len(self.entries), op, matched, bindings))
+            self.commit(op, _fused(op, matched), built, new, values)
+        except Declined as reason:
+            return self.decline(reason)
+        self.pending.clear()
+        return True
+
+    def _carry_attributes(self, new: Op, op: Op) -> None:
+        """An op that came out of a `let` or a def learns only now which op it replaces."""
+        form = self.pending[new]
+        if form and not form.carried and op.attrs.all:
+            new.attrs = self.attributes_for(self.registry.get(new.name) or OpDef(new.name), form.given, op)
+
+    def check_types(self, op: Op, values: Sequence[Value], erasing: bool) -> None:
+        if erasing:
+            for result in op.results:
+                self.watch_uses(result)
+                if result.uses:
+                    raise Declined("the op cannot be erased while {} is used", result)
+        elif not self.types_fit(op, values):
+            found, wanted = [value.type for value in values], op.result_types
+            both = (found[0], wanted[0]) if len(found) == len(wanted) == 1 else (found, wanted)
+            raise Declined("the replacement has type {}, but the op it would replace has type {}", *both)
+
+    def types_fit(self, op: Op, values: Sequence[Value]) -> bool:
+        return tuple([value.type for value in values]) == op.result_types
+
+    def is_unchanged(self, new: Op, old: Op) -> bool:
+        def same_value(a: Value, b: Value) -> bool:
+            if a is b or a.producer not in self.pending or b.producer is None:
+                return a is b
+            same_index = getattr(a, "index", 0) == getattr(b, "index", 0)
+            return same_index and self.is_unchanged(a.producer, b.producer)
+
+        return new.attrs is old.attrs and same_op(new, old, same_value)
+
+    def _check_placement(self, op: Op, matched: Matched, built: list[Op], values: Sequence[Value]) -> None:
+        """Refuse a replacement that uses a value which is not there yet, or that loses or misplaces a terminator."""
+        near = set(op.operands).union(matched, *[inner.operands for inner in matched])
+        used = [*values]
+        for new in built:
+            for inner in new.walk() if new.regions and new.regions is not op.regions else (new,):
+                used += inner.operands
+        for value in used:
+            if value not in near and not self._visible(value, op):
+                raise Invalid(
+                    f"its result uses {describe(value)}, which is not available in front of the op it replaces"
+                )
+        kinds = [self.registry.get(new.name) for new in (op, *built)]
+        old, last = kinds[0], kinds[-1] if built else OpDef("")
+        if old and old.terminator and (not built or (last and not last.open and not last.terminator)):
+            raise Invalid(f"{op.name} ends its block, so it must be replaced by an op that does too")
+        may_end = op.next is op.block.end and (old is None or old.open or old.terminator)
+        for kind in kinds[1 : len(kinds) - may_end]:
+            if kind and kind.terminator:
+                raise Invalid(f"{kind.name} ends a block, so it cannot stand in front of {op.name}")
+
+    def _visible(self, value: Value, root: Op) -> bool:
+        owner = value.block.region.parent if isinstance(value, Argument) else value.producer
+        if owner is None or not owner.live:
+            return True
+        block = value.block if isinstance(value, Argument) else getattr(owner, "block", None)
+        around: Op | None = root
+        while around and block and around.parent and around.block.region is not block.region:
+            around = around.parent
+        if around is None or around.parent is None or block is None:
+            return False
+        if isinstance(value, Argument) or around.block is not block:
+            return True
+        return self.order.reaches(owner, around)
+
+    def commit(self, op: Op, loc: Location, built: list[Op], new: Op | None, values: Sequence[Value]) -> None:
+        in_place = (
+            new is not None and new is built[-1] and new.regions == op.regions and new.successors == op.successors
+        )
+        for outer in built[: len(built) - in_place]:
+            for inner in outer.walk() if outer.regions else (outer,):
+                if inner.pos == UNPLACED:
+                    inner.pos, inner.loc = op.pos, loc
+            if outer is new:
+                outer.label = op.label if op.outputs is None else ""
+                for result, former in zip(outer.outputs or (), op.outputs or (), strict=False):
+                    result.label = former.label
+            self.rewriter.insert(outer, op)
+            self.note_new_op(outer)
+        if new and in_place:
+            self.update(op, new, loc)
+        elif values:
+            self.substitute(op, values)
+        else:
+            self.rewriter.erase(op)
+
+    def update(self, op: Op, new: Op, loc: Location) -> None:
+        """Turn `op` into `new`."""
+        if new in self.unverified:
+            self.unverified[op] = self.unverified.pop(new)
+        self.rewriter.update(op, new.name, new.attrs, new.operands, loc)
+        self.note_new_op(op)
+
+    def substitute(self, op: Op, values: Sequence[Value]) -> None:
+        self.rewriter.replace(op, values)
+
+
+def _fused(op: Op, matched: Matched) -> Location:
+    loc = op.loc
+    for inner in matched:
+        loc = (inner.loc, loc)
+    return loc
+
+
+def _values(result: Any) -> tuple[Value, ...]:
+    values = result.results if isinstance(result, Op) else tuple(result) if isinstance(result, tuple) else (result,)
+    for value in values:
+        if not isinstance(value, Value) or value.type is None:
+            hint = f"; write const({describe(value)})" if isinstance(value, int | float) else ""
+            raise Invalid(f"its result must be a value, an op or a list of values, not {describe(value)}{hint}")
+    return values

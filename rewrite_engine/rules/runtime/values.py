@@ -1,0 +1,137 @@
+"""Attributes as rules see them: plain Python values that remember the attribute they came from.
+
+So `{axis = $axis}` passes an i32 on as an i32, and a NaN keeps its payload.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any
+
+from rewrite_engine.ir.attributes import UNIT, ArrayAttr, Attribute, FloatAttr, scalar_attribute
+from rewrite_engine.ir.definitions import AttributeKind
+from rewrite_engine.ir.ops import Op, Region, Value
+
+
+class Declined(Exception):
+    """The rule does not apply here after all. The arguments are a format and what to fill it with."""
+
+    def __str__(self) -> str:
+        text, *values = self.args
+        return str(text.format(*map(describe, values)) if values else text)
+
+
+class Refused(Exception):
+    """A rule called `error`: the fault is in the input."""
+
+
+class _Remembering:
+    attribute: Attribute
+
+
+class _Int(int, _Remembering):
+    pass
+
+
+class _Text(str, _Remembering):
+    pass
+
+
+class _Items(tuple[Any, ...], _Remembering):
+    pass
+
+
+class _Fields(dict[str, Any], _Remembering):
+    pass
+
+
+class _Rounded(_Remembering):
+    """A float or complex number that equals another when that, rounded to its type, has the same bits."""
+
+    def __eq__(self, other: object) -> bool:
+        parts = self.attribute.items if isinstance(self.attribute, ArrayAttr) else (self.attribute,)
+        if not isinstance(other, int | float | complex) or (len(parts) == 1 and isinstance(other, complex)):
+            return False
+        if isinstance(other, _Rounded) and other.attribute is self.attribute:
+            return True
+        return all(_same_float(part, number) for part, number in zip(parts, (other.real, other.imag), strict=False))
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    def __hash__(self) -> int:
+        return hash(self.attribute)
+
+
+def _same_float(attribute: Any, number: float) -> bool:
+    if not isinstance(attribute, FloatAttr):
+        return bool(attribute.value == number)
+    if isinstance(number, float) and math.isnan(number):
+        return math.isnan(attribute.value)
+    return scalar_attribute(number, attribute.type) is attribute
+
+
+class _Float(_Rounded, float):
+    pass
+
+
+class _Complex(_Rounded, complex):
+    pass
+
+
+_REMEMBERING: dict[type, Any] = {int: _Int, str: _Text, tuple: _Items, dict: _Fields}
+
+
+def decode(kind: AttributeKind, attribute: Attribute) -> Any:
+    plain = kind.decode(attribute)
+    wrapper = (
+        _Float if isinstance(attribute, FloatAttr) else _Int if attribute is UNIT else _REMEMBERING.get(type(plain))
+    )
+    if wrapper is None:
+        return plain
+    value = wrapper(plain)
+    value.attribute = attribute
+    return value
+
+
+def encode(kind: AttributeKind, value: Any) -> Attribute:
+    """Raises `Invalid` when the value does not suit the kind."""
+    if isinstance(value, _Remembering) and kind.accepts(value.attribute) and value == kind.decode(value.attribute):
+        return value.attribute
+    return value if isinstance(value, Attribute) and kind.accepts(value) else kind.encode(value)
+
+
+@lru_cache(maxsize=4096)
+def number(scalar: Attribute) -> Any:
+    """One element of a constant."""
+    if not isinstance(scalar, FloatAttr | ArrayAttr):
+        return scalar.plain()
+    value = _Float(scalar.value) if isinstance(scalar, FloatAttr) else _Complex(*scalar.plain())
+    value.attribute = scalar
+    return value
+
+
+def exact(value: Any) -> Any:
+    """The scalar attribute behind a float that was read from one, so that it keeps its bits."""
+    return value.attribute if isinstance(value, _Rounded) else value
+
+
+def describe(value: Any) -> str:
+    """A value as the rule language or the IR would write it."""
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, Value):
+        return value.label or (value.name if isinstance(value, Op) else "a value")
+    if isinstance(value, _Float):
+        return str(value.attribute.literal)  # type: ignore[attr-defined]
+    if isinstance(value, str):
+        return f'"{value}"'
+    if isinstance(value, tuple | list):
+        return f"[{', '.join(map(describe, value))}]"
+    if isinstance(value, Mapping):
+        return f"{{{', '.join(f'{name} = {describe(item)}' for name, item in value.items())}}}"
+    if isinstance(value, Attribute) and value.bulky:
+        return "a large constant"
+    return "a region" if isinstance(value, Region) else str(value)
