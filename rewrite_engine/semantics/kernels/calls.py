@@ -109,7 +109,8 @@ def reserve(shape: Sequence[Any], max_elements: int = sys.maxsize) -> Shape:
     return sizes
 
 
-def elementwise(table: Mapping[str, Function | Kernel], broadcasts: bool = False) -> dict[str, Kernel]:
+def elementwise(table: Mapping[str, Any], broadcasts: bool = False) -> dict[str, Kernel]:
+    """Elementwise kernels, from kernels or bare functions."""
     kernels = {name: item if isinstance(item, Kernel) else Kernel(item) for name, item in table.items()}
     return {name: kernel._replace(elementwise=True, broadcasts=broadcasts) for name, kernel in kernels.items()}
 

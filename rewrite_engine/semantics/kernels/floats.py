@@ -5,11 +5,17 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 from importlib import import_module
+from typing import Any
 
 import numpy as np
 
 from rewrite_engine.semantics.formats import Array, Format
 from rewrite_engine.semantics.kernels.calls import Call, Function, Kernel
+
+
+def limits(format: Format) -> Any:
+    """The `finfo` of any float format."""
+    return import_module("ml_dtypes").finfo(format.dtype)
 
 
 def widen(x: Array) -> Array:

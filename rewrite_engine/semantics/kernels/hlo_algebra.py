@@ -101,7 +101,7 @@ def _convolution(call: Call, lhs: Array, rhs: Array, *dynamic_padding: Array) ->
     image = image.transpose(axes("input", "batch", "feature"))
     image = pad_windows(image, np.zeros((), image.dtype), padding, spread, call.max_elements)
     weights = weights.transpose(axes("kernel", "input_feature", "output_feature"))
-    weights = np.flip(weights, [axis for axis, flip in enumerate(attrs.get("window_reversal") or ()) if flip])
+    weights = np.flip(weights, tuple(axis for axis, flip in enumerate(attrs.get("window_reversal") or ()) if flip))
     window, (depth, features) = weights.shape[:rank], weights.shape[rank:]
     counts = window_counts(image.shape[:rank], window, strides, dilations)
 

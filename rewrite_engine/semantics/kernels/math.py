@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from rewrite_engine.semantics.formats import Array, Format, integer_format, read, wrap
+from rewrite_engine.semantics.formats import Array, integer_format, read, wrap
 from rewrite_engine.semantics.kernels import floats, integers
 from rewrite_engine.semantics.kernels.calls import Call, Function, elementwise, plain
 
@@ -61,12 +61,6 @@ def _clamp(x: Array, least: Array, most: Array) -> Array:
     return floats.maximum(floats.minimum(x, most), least)
 
 
-def _least_normal(format: Format) -> Array:
-    import ml_dtypes
-
-    return ml_dtypes.finfo(format.dtype).smallest_normal
-
-
 _TABLE = REAL | {
     "absf": plain(np.abs),
     "absi": integers.on_bits(np.abs, True),
@@ -81,7 +75,7 @@ _TABLE = REAL | {
     "isfinite": plain(np.isfinite),
     "isinf": plain(np.isinf),
     "isnan": plain(np.isnan),
-    "isnormal": lambda call, x: np.isfinite(x) & (np.abs(x) >= _least_normal(call.input)),
+    "isnormal": lambda call, x: np.isfinite(x) & (np.abs(x) >= floats.limits(call.input).smallest_normal),
     "sincos": lambda call, x: (REAL["sin"](call, x), REAL["cos"](call, x)),
 }
 

@@ -79,9 +79,7 @@ def _clamp(call: Call, least: Array, x: Array, most: Array) -> Array:
 
 
 def _reduce_precision(call: Call, x: Array) -> Array:
-    import ml_dtypes
-
-    own = ml_dtypes.finfo(call.output.dtype)
+    own = floats.limits(call.output)
     exponent_bits, mantissa_bits = call.attrs["exponent_bits"], call.attrs["mantissa_bits"]
     found = floats.widen(x)
     if mantissa_bits < own.nmant:

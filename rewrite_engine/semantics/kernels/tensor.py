@@ -114,7 +114,7 @@ def _gather(call: Call, x: Array, indices: Array) -> Array:
     call.reserve([*indices.shape[:-1], *view.shape[len(axes) :]])
     found = np.asarray(view[index])
     reduced = len(call.shapes[0] or ()) == found.ndim
-    return found if reduced else np.expand_dims(found, [indices.ndim - 1 + axis for axis in axes])
+    return found if reduced else np.expand_dims(found, tuple(indices.ndim - 1 + axis for axis in axes))
 
 
 def _scatter(call: Call, source: Array, target: Array, indices: Array) -> Array:

@@ -1,0 +1,86 @@
+"""`rwr run`."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import zipfile
+import zlib
+from typing import Any
+
+import numpy as np
+
+from rewrite_engine import engine
+from rewrite_engine.diagnostics import Error, counted
+from rewrite_engine.interpreter.machine import Limits
+from rewrite_engine.interpreter.run import DEFAULT_LIMITS, Interpreter
+from rewrite_engine.output import replacing
+
+EXAMPLE = """\
+rwr run model.mlir weights.npy tokens.npy -o logits.npy
+rwr run kernels.mlir --entry softmax inputs.npz -o results.npz
+rwr run gcd.mlir 12 18"""
+SUFFIXES = (".npy", ".npz")
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("file", nargs="?", default="-", metavar="FILE", help="MLIR text (default: standard input)")
+    add("arguments", nargs="*", metavar="ARG", help="a .npy file, a .npz file of several, or JSON such as 3 or [1.5,2]")
+    add("--entry", metavar="NAME", help="the function to run (default: main, or the only one)")
+    add("-o", "--output", metavar="OUT", help="a .npy or .npz file for the results (default: print them)")
+    for option, default, what in (
+        ("--max-steps", DEFAULT_LIMITS.steps, "steps in the run"),
+        ("--max-elements", DEFAULT_LIMITS.elements, "elements in one array"),
+    ):
+        add(option, type=int, default=default, metavar="N", help=f"the limit on {what} (default: %(default)s)")
+
+    def intermixed(*given: Any) -> Any:
+        """Lets options stand between FILE and ARG, which argparse does not offer to a subcommand."""
+        del parser.parse_known_args
+        return parser.parse_known_intermixed_args(*given)
+
+    parser.parse_known_args = intermixed  # type: ignore[method-assign]
+
+
+def _read(word: str) -> list[Any]:
+    """The arguments that one word of the command line gives."""
+    if not word.endswith(SUFFIXES):
+        try:
+            return [json.loads(word)]
+        except (ValueError, RecursionError):
+            raise Error(f"the argument '{word}' is neither a .npy or .npz file nor a JSON number or list") from None
+    try:
+        with open(word, "rb") as file:
+            loaded = np.load(file)
+            return [loaded] if isinstance(loaded, np.ndarray) else list(loaded.values())
+    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
+        raise Error(f"{word} does not hold NumPy arrays of numbers") from None
+
+
+def _save(path: str, arrays: dict[str, Any]) -> None:
+    if path.endswith(".npy") and len(arrays) != 1:
+        raise Error(f"a .npy file holds one array, but the run gives {counted(len(arrays), 'array')}; use .npz")
+    if any(array.dtype.hasobject for array in arrays.values()):
+        raise Error("NumPy's files cannot hold integers of more than 64 bits")
+    with replacing(path, "wb") as file:
+        if path.endswith(".npy"):
+            np.save(file, *arrays.values())
+        else:
+            np.savez(file, **arrays)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    if arguments.output is not None and not arguments.output.endswith(SUFFIXES):
+        arguments.usage_error("OUT must end in .npy or .npz")
+    inputs = [array for word in arguments.arguments for array in _read(word)]
+    interpreter = Interpreter(engine.load_module(arguments.file), Limits(arguments.max_steps, arguments.max_elements))
+    results, written = interpreter.run(arguments.entry, inputs)
+    if arguments.output is not None:
+        named = {f"arr_{index}": array for index, array in enumerate(results)}
+        _save(arguments.output, named | {f"arg_{index}": array for index, array in written.items()})
+        return 0
+    labelled = [("", array) for array in results] + [(f"argument {i} = ", array) for i, array in written.items()]
+    for label, array in labelled:
+        print(label + np.array2string(array, separator=", ", prefix=label, floatmode="unique"))
+    return 0
