@@ -1,0 +1,18 @@
+"""The ops that stablehlo and mhlo have in common."""
+
+from rewrite_engine.dialects.hlo.common import empty_dialect
+from rewrite_engine.dialects.hlo.control_ops import declare_calls, declare_communication, declare_regions
+from rewrite_engine.dialects.hlo.tensor_ops import declare_arithmetic, declare_products, declare_shapes, declare_slices
+from rewrite_engine.syntax.declare import Dialect
+
+
+def shared_dialect(name: str) -> Dialect:
+    ops = empty_dialect(name)
+    declare_arithmetic(ops)
+    declare_shapes(ops)
+    declare_slices(ops)
+    declare_products(ops)
+    declare_regions(ops)
+    declare_calls(ops)
+    declare_communication(ops)
+    return ops
