@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Self, TypeAlias
 
-from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.floats import bits_to_float, float_text, float_to_bits
 from rewrite_engine.ir.interned import Interned, Show
 from rewrite_engine.ir.types import F64, I1, I64, ComplexType, FloatType, IndexType, IntegerType, Type
@@ -19,6 +18,10 @@ Entries: TypeAlias = "Mapping[str, Attribute] | Iterable[tuple[str, Attribute]]"
 
 _BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in (*range(32), 34, *range(127, 256))} | {92: "\\\\"}
+
+
+class Invalid(Exception):
+    """Raised by type functions, verifiers and attribute kinds. The caller knows the place and adds it."""
 
 
 def quoted(text: str) -> str:

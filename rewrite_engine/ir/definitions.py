@@ -5,31 +5,30 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
-if TYPE_CHECKING:
-    from rewrite_engine.ir.attributes import Attribute, OpAttributes
-    from rewrite_engine.ir.ops import Op, Region
-    from rewrite_engine.ir.types import Type
+from rewrite_engine.ir.attributes import Attribute, OpAttributes, attribute_of
+from rewrite_engine.ir.attributes import Invalid as Invalid
+from rewrite_engine.ir.ops import Op, Region, Value
+from rewrite_engine.ir.types import Type
 
 # `nested` ops have the effects of the ops in their regions. `writes` covers every effect but reading.
 Effect: TypeAlias = Literal["pure", "reads", "writes", "nested"]
 Arity: TypeAlias = Literal["one", "optional", "many"]
 # Result types from operand types and attributes as plain values. None when they do not determine the types.
 TypeFunction: TypeAlias = "Callable[[Sequence[Type], Mapping[str, Any]], Sequence[Type] | None]"
+# Finds the op that a symbol names, as seen from some op.
+Lookup: TypeAlias = "Callable[[str], Op | None]"
 
 SEGMENT_SIZES = "operandSegmentSizes"
-
-
-class Invalid(Exception):
-    """Raised by type functions, verifiers and attribute kinds. The caller knows the place and adds it."""
 
 
 class Slot(NamedTuple):
     """A named operand, result, region or successor, or a group of them.
 
     `constraint` is the declared type, as the signature spells it. `accepts` tests one type against it. Slots that
-    share a `variable` have the same type.
+    share a `variable` have the same type, or the type that `derive` makes from it. `fixed` is the only type allowed,
+    where there is just one. A region's `terminator` is the op that its custom syntax leaves out.
     """
 
     name: str
@@ -37,6 +36,14 @@ class Slot(NamedTuple):
     constraint: str = "any"
     accepts: Callable[[Type], bool] | None = None
     variable: str = ""
+    derive: Callable[[Type], Type] | None = None
+    fixed: Type | None = None
+    terminator: str = ""
+
+    def expected(self, bound: Mapping[str, Type]) -> Type | None:
+        """The type this slot must have, given the types of the variables."""
+        type = bound.get(self.variable)
+        return self.derive(type) if type and self.derive else type or self.fixed
 
 
 class AttributeKind:
@@ -53,13 +60,15 @@ class AttributeKind:
     def accepts(self, attribute: Attribute) -> bool:
         return True
 
+    def canonical(self, attribute: Attribute) -> Attribute:
+        """The one spelling of an accepted attribute, so that equal values are the same object."""
+        return attribute
+
     def decode(self, attribute: Attribute) -> Any:
         return attribute.plain()
 
     def encode(self, value: Any) -> Attribute:
         """The attribute for a plain value. Raises `Invalid` for a value of the wrong kind."""
-        from rewrite_engine.ir.attributes import attribute_of
-
         return attribute_of(value)
 
 
@@ -71,6 +80,7 @@ class AttributeDef(NamedTuple):
 
     `default` is its meaning when absent. A `stored` default is written into every op that lacks the attribute, as
     MLIR does for `fastmath`. A `promise`, such as `nsw`, is a claim about one op and does not carry over by itself.
+    `variable` is the type variable that the attribute's own type binds.
     """
 
     kind: AttributeKind = ANY_ATTRIBUTE
@@ -78,6 +88,7 @@ class AttributeDef(NamedTuple):
     default: Attribute | None = None
     stored: bool = False
     promise: bool = False
+    variable: str = ""
 
 
 class OpDef:
@@ -98,18 +109,60 @@ class OpDef:
         self.terminator = False
         # Its regions use no value from outside.
         self.isolated = False
+        # Its regions' ops may use values defined after them.
+        self.graph = False
+        # Its blocks need no terminator.
+        self.no_terminator = False
+        # The `sym_name`s of the ops in its region are unique, and symbols refer to them.
+        self.symbol_table = False
+        # The dialect whose ops may leave out their prefix inside this op.
+        self.default_dialect = ""
         # Each result element depends only on the operands' elements at the same position.
         self.elementwise = False
         # For a constant op, the attribute that holds its value.
         self.constant = ""
         self.infer: TypeFunction | None = None
-        # Checks beyond the signature, given the op and its attributes as plain values. Raises `Invalid`.
+        # The effect, where it depends on the op's operands or attributes.
+        self.effect_of: Callable[[Op, Mapping[str, Any]], Effect] | None = None
+        # Checks beyond the signature, given the op and its attributes as plain values. Raises `Invalid`. It runs once
+        # for ops that are written alike, so it looks only at attributes, types and the op's own regions.
         self.verify: Callable[[Op, Mapping[str, Any]], None] | None = None
+        # Checks that need the whole module: parents, successors and symbols.
+        self.verify_in_context: Callable[[Op, Mapping[str, Any], Lookup], None] | None = None
         # The regions that an op has when none are written, given a source of fresh value labels.
         self.implied_regions: Callable[[Op, Callable[[], str]], Sequence[Region]] | None = None
         # The custom syntax, in whatever form the syntax layer keeps it.
         self.syntax: Any = None
+        # The function and arguments that make this definition again. Pickling stores these.
+        self.recipe: tuple[Callable[..., OpDef | None], tuple[Any, ...]] = (OpDef, (name,))
         self._plain: dict[OpAttributes, dict[str, Any]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.recipe
+
+    def attributes_from(self, named: Mapping[str, Attribute]) -> OpAttributes:
+        """The attributes of an op of this kind: declared ones as properties, with stored defaults filled in."""
+        properties = {name: item.default for name, item in self.attributes.items() if item.stored and item.default}
+        discardable = {}
+        for name, attribute in named.items():
+            if name in self.attributes:
+                properties[name] = attribute
+            else:
+                discardable[name] = attribute
+        return OpAttributes(properties, discardable)
+
+    def build(
+        self,
+        operands: Iterable[Value],
+        types: Sequence[Type],
+        attributes: Mapping[str, Attribute],
+        fresh: Callable[[], str],
+        pos: int,
+        regions: Sequence[Region] = (),
+    ) -> Op:
+        """A detached op of this kind, with labels from `fresh`."""
+        labels = [fresh() for _ in types]
+        return Op.create(self.name, list(operands), self.attributes_from(attributes), types, labels, pos, regions)
 
     def plain(self, attrs: OpAttributes) -> Mapping[str, Any]:
         """Every attribute as a plain value. A declared one that is absent gives its default, or None."""
@@ -129,11 +182,15 @@ class OpDef:
             sizes = self.plain(op.attrs)[SEGMENT_SIZES]
         else:
             sizes = group_sizes(self.operands, len(op.operands))
-        groups, start = [], 0
-        for size in sizes:
-            groups.append(op.operands[start : start + size])
-            start += size
-        return groups
+        return split(op.operands, sizes)
+
+
+def split(items: Sequence[Any], sizes: Iterable[int]) -> list[list[Any]]:
+    groups, start = [], 0
+    for size in sizes:
+        groups.append(list(items[start : start + size]))
+        start += size
+    return groups
 
 
 def group_sizes(slots: Sequence[Slot], count: int) -> list[int]:
@@ -156,6 +213,9 @@ class Registry:
         self.declared = {definition.name: definition for definition in declared}
         self._found: dict[str, OpDef | None] = dict(self.declared)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Registry, (self.package, list(self.declared.values()))
+
     def extended(self, definitions: Iterable[OpDef]) -> Registry:
         return Registry(self.package, [*self.declared.values(), *definitions])
 
@@ -170,7 +230,9 @@ class Registry:
     def get(self, name: str) -> OpDef | None:
         if name not in self._found:
             dialect = self._dialect(name.partition(".")[0])
-            self._found[name] = dialect.OPS.get(name) if dialect else None
+            definition = self._found[name] = dialect.OPS.get(name) if dialect else None
+            if definition:
+                definition.recipe = (Registry.get, (Registry(self.package), name))
         return self._found[name]
 
     def names(self) -> list[str]:
@@ -187,8 +249,11 @@ class Registry:
     def effect(self, op: Op) -> Effect:
         """What running this op may do, its regions included. Never `nested`."""
         definition = self.get(op.name)
-        if definition is None or definition.effect != "nested":
-            return definition.effect if definition else "writes"
+        if definition is None:
+            return "writes"
+        own = definition.effect_of(op, definition.plain(op.attrs)) if definition.effect_of else definition.effect
+        if own != "nested":
+            return own
         found: Effect = "pure"
         for inner in op.children():
             effect = self.effect(inner)

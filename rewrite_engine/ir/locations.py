@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from typing import Self
 
 from rewrite_engine.ir.attributes import Attribute, quoted
@@ -100,3 +100,17 @@ class FusedLoc(LocationAttr):
     def body(self, inner: Callable[[LocationAttr], str], show: Show) -> str:
         metadata = "" if self.metadata is None else f"<{show(self.metadata)}>"
         return f"fused{metadata}[{', '.join([inner(part) for part in self.parts])}]"
+
+
+def children_first(roots: Iterable[LocationAttr], skip: Container[LocationAttr] = ()) -> list[LocationAttr]:
+    """These locations and those inside them, each once and after its children. Call stacks can be very deep."""
+    done: dict[LocationAttr, None] = {}
+    stack = [(root, False) for root in roots][::-1]
+    while stack:
+        location, expanded = stack.pop()
+        if expanded:
+            done[location] = None
+        elif location not in done and location not in skip:
+            stack.append((location, True))
+            stack.extend([(child, False) for child in reversed(location.children)])
+    return list(done)

@@ -1,0 +1,98 @@
+"""Dominance: whether every path to a use passes through the value's definition."""
+
+from __future__ import annotations
+
+from rewrite_engine.ir.definitions import Registry
+from rewrite_engine.ir.ops import Block, Op, Region, Value
+
+# How far to climb sole predecessors, which settles most questions without importing networkx.
+_SHORT_CLIMB = 16
+
+
+class BlockDominance:
+    """Dominance among the blocks of one region. Every block dominates one that cannot be reached."""
+
+    def __init__(self, region: Region) -> None:
+        self._entry = region.blocks[0]
+        self._predecessors: dict[Block, list[Block]] = {self._entry: []}
+        reached = [self._entry]
+        for block in reached:
+            for successor in dict.fromkeys(block.end.prev.successors):
+                if successor not in self._predecessors:
+                    reached.append(successor)
+                self._predecessors.setdefault(successor, []).append(block)
+        self._intervals: dict[Block, list[int]] = {}
+
+    def reachable(self, block: Block) -> bool:
+        return block in self._predecessors
+
+    def dominates(self, first: Block, second: Block) -> bool:
+        if first is self._entry or not self.reachable(second):
+            return True
+        for _ in range(_SHORT_CLIMB):
+            if second is first or len(self._predecessors[second]) != 1:
+                break
+            second = self._predecessors[second][0]
+        if second is first or not self.reachable(first):
+            return second is first
+        intervals = self._intervals or self._number_tree()
+        return intervals[first][0] <= intervals[second][0] < intervals[first][1]
+
+    def _number_tree(self) -> dict[Block, list[int]]:
+        """When a walk of the dominator tree enters and leaves each block."""
+        import networkx as nx
+
+        flow = nx.DiGraph([(source, block) for block, sources in self._predecessors.items() for source in sources])
+        parents = nx.immediate_dominators(flow, self._entry)
+        tree = nx.DiGraph([(parent, block) for block, parent in parents.items() if block is not parent])
+        for time, (_, block, _) in enumerate(nx.dfs_labeled_edges(tree, self._entry)):
+            self._intervals.setdefault(block, []).append(time)
+        return self._intervals
+
+
+class _Walk:
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+        self.passed: set[Value] = set()
+        # For each region around the current op: the block being walked, whether the order of its ops matters, and
+        # the dominance among the region's blocks.
+        self.open: dict[Region, tuple[Block, bool, BlockDominance | None]] = {}
+
+    def sees(self, value: Value) -> bool:
+        producer = value.producer
+        home: Block | None = getattr(producer or value, "block", None)
+        if home is None or home.region not in self.open or (producer and not producer.live):
+            return False
+        block, ordered, blocks = self.open[home.region]
+        if home is block:
+            return producer is None or not ordered or producer in self.passed
+        return blocks is not None and blocks.dominates(home, block)
+
+    def inside(self, owner: Op) -> tuple[Op, Value] | None:
+        definition = self.registry.get(owner.name)
+        graph = definition is None or definition.open or definition.graph
+        outer = self.open
+        if definition and definition.isolated:
+            self.open = {}
+        for region in owner.regions:
+            blocks = BlockDominance(region) if len(region.blocks) > 1 else None
+            for block in region.blocks:
+                self.open[region] = (block, blocks.reachable(block) if blocks else not graph, blocks)
+                for op in block:
+                    for value in op.operands:
+                        if not self.sees(value):
+                            return op, value
+                    if op.regions and (found := self.inside(op)):
+                        return found
+                    self.passed.add(op)
+            self.open.pop(region, None)
+        self.open = outer
+        return None
+
+
+def misplaced_use(root: Op, registry: Registry) -> tuple[Op, Value] | None:
+    """The first op inside `root` that uses a value it cannot see, and that value. Nothing outside `root` is seen.
+
+    As in MLIR, order does not matter in a graph region, in the one block of an undeclared op, or in dead code.
+    """
+    return _Walk(registry).inside(root)

@@ -1,0 +1,129 @@
+"""Printing with aliases: those that the source defined, and new ones for locations."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from itertools import count
+
+from rewrite_engine.diagnostics import Source
+from rewrite_engine.ir.attributes import Attribute, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr
+from rewrite_engine.ir.dense import Blob, DenseAttr
+from rewrite_engine.ir.interned import Interned
+from rewrite_engine.ir.locations import FileLoc, FusedLoc, LocationAttr, children_first
+from rewrite_engine.ir.ops import Location, location_parts
+from rewrite_engine.ir.types import DialectType, FunctionType, TupleType
+from rewrite_engine.syntax.parser import ALIAS
+
+# Stands on both sides of the number of a blob, whose hex digits are written in pieces.
+BLOB_MARK = "\4"
+_SCALARS = (IntegerAttr, FloatAttr, StringAttr, TypeAttr, UnitAttr)
+
+
+def _keeps_alias(item: Interned) -> bool:
+    """An alias for something as common as `f32` would spread to places that never had it."""
+    if isinstance(item, Attribute):
+        return not isinstance(item, _SCALARS)
+    return isinstance(item, DialectType | TupleType | FunctionType)
+
+
+class Spelling:
+    """Spells types, attributes and locations, and collects the `definitions` of the aliases it has used."""
+
+    def __init__(self, aliases: Mapping[str, Interned], source: Source | None) -> None:
+        self.definitions: dict[str, str] = {}
+        self.blobs: list[Blob] = []
+        self._aliases = aliases
+        self._source = source
+        self._names = {item: name for name, item in reversed(list(aliases.items())) if _keeps_alias(item)}
+        self._fresh = (name for name in map("#loc{}".format, count()) if name not in aliases)
+        self._texts: dict[Interned, str] = {}
+        self._defined: set[LocationAttr] = set()
+        self._trailing: dict[LocationAttr, None] = {}
+
+    def show(self, item: Interned) -> str:
+        text = self._texts.get(item)
+        if text is None:
+            text = self._names.get(item)
+            if isinstance(item, LocationAttr) and text:
+                self._define_locations([item])
+            elif text:
+                self._define(text)
+            else:
+                text = self._spell(item)
+            self._texts[item] = text
+        return text
+
+    def blob(self, blob: Blob) -> str:
+        self.blobs.append(blob)
+        return f'"0x{BLOB_MARK}{len(self.blobs) - 1}{BLOB_MARK}"'
+
+    def _spell(self, item: Interned) -> str:
+        if isinstance(item, DenseAttr) and isinstance(item.stored, Blob) and item.prints_as_hex:
+            return f"dense<{self.blob(item.stored)}> : {self.show(item.type)}"
+        if isinstance(item, DialectAttr | DialectType) and self._aliases:
+            for name in ALIAS.findall(item.text, 1):
+                if name in self._aliases:
+                    self._define(name)
+        return item.render(self.show)
+
+    def _define(self, name: str) -> None:
+        item = self._aliases[name]
+        if name in self.definitions:
+            return
+        if isinstance(item, LocationAttr):
+            self._define_locations([item])
+            self.definitions.setdefault(name, self._names[item])
+        else:
+            # Marked first, since opaque text may mention a name that is defined only later.
+            self.definitions[name] = ""
+            text = self._spell(item)
+            del self.definitions[name]
+            self.definitions[name] = text
+
+    def _name(self, location: LocationAttr) -> str:
+        return self._names.get(location) or self._names.setdefault(location, next(self._fresh))
+
+    def _define_locations(self, roots: list[LocationAttr]) -> None:
+        for location in children_first(roots, self._defined):
+            self._defined.add(location)
+            self.definitions[self._name(location)] = f"loc({location.body(self._name, self.show)})"
+
+    def _attribute(self, part: int | Attribute) -> LocationAttr:
+        if isinstance(part, LocationAttr):
+            return part
+        assert self._source and isinstance(part, int)
+        return FileLoc(self._source.name, "{}:{}".format(*self._source.line_and_column(part)))
+
+    def trailing(self, location: Location) -> str:
+        """What stands in the `loc(...)` of an op or argument. Several parts make one flat fused location."""
+        if isinstance(location, tuple):
+            flat: dict[LocationAttr, None] = {}
+            stack = [self._attribute(part) for part in reversed(location_parts(location))]
+            while stack:
+                part = stack.pop()
+                if isinstance(part, FusedLoc) and part.metadata is None:
+                    stack += reversed(part.parts)
+                else:
+                    flat[part] = None
+            attribute = FusedLoc(flat) if len(flat) != 1 else next(iter(flat))
+        else:
+            attribute = self._attribute(location)
+        if isinstance(location, int) or attribute not in self._names:
+            # A location that the source gave no name is written in place, unless that would unfold a call stack.
+            parts = attribute.children
+            if not any(part.children and part not in self._names for part in parts):
+                return attribute.body(self._inner, self.show)
+        return self._inner(attribute, named=True)
+
+    def _inner(self, location: LocationAttr, named: bool = False) -> str:
+        if not named and location not in self._names:
+            return location.body(self._inner, self.show)
+        self._trailing[location] = None
+        return self._name(location)
+
+    def finish(self) -> tuple[str, str]:
+        """The definitions that must come before the module, and those that can follow it."""
+        before = len(self.definitions)
+        self._define_locations(list(self._trailing))
+        lines = [f"{name} = {text}\n" for name, text in self.definitions.items()]
+        return "".join(lines[:before]), "".join(lines[before:])

@@ -1,0 +1,137 @@
+"""What custom syntax has said about an op, and what follows from that and the op's definition."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from rewrite_engine.diagnostics import counted
+from rewrite_engine.ir.attributes import Attribute, OpAttributes
+from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid, OpDef, Slot, group_sizes, split
+from rewrite_engine.ir.ops import Block, Region
+from rewrite_engine.ir.types import Type
+from rewrite_engine.ir.verifier import check_attributes
+
+# In place of a slot's name, these stand for all operands, results, regions or successors in one flat list.
+OPERANDS = "*operands"
+RESULTS = "*results"
+REGIONS = "*regions"
+SUCCESSORS = "*successors"
+
+
+class Use(NamedTuple):
+    """A value's label where it is written as an operand."""
+
+    label: str
+    pos: int
+
+
+def canonical_attributes(definition: OpDef, named: Mapping[str, Attribute]) -> OpAttributes:
+    """An op's attributes from those written. One of the wrong kind is kept for the verifier to report."""
+    named = dict(named)
+    for name, attribute in named.items():
+        declared = definition.attributes.get(name)
+        if declared and declared.kind.accepts(attribute):
+            named[name] = declared.kind.canonical(attribute)
+    return definition.attributes_from(named)
+
+
+class State:
+    """The parts of one op, by the names of its slots. A slot that is left out is empty."""
+
+    def __init__(self, definition: OpDef, pos: int) -> None:
+        self.definition = definition
+        self.pos = pos
+        self.operands: dict[str, list[Use]] = {}
+        self.types: dict[str, list[Type]] = {}
+        self.attributes: dict[str, Attribute] = {}
+        self.regions: dict[str, list[Region]] = {}
+        self.successors: dict[str, list[Block]] = {}
+
+    def set(self, name: str, value: Any) -> None:
+        """Set a declared attribute from a plain value."""
+        self.attributes[name] = self.definition.attributes[name].kind.encode(value)
+
+    def flat_uses(self) -> list[Use]:
+        """All operands in order. This also records the sizes of their groups, where the op keeps them."""
+        if OPERANDS in self.operands:
+            return self.operands[OPERANDS]
+        groups = [self.operands.get(slot.name, ()) for slot in self.definition.operands]
+        if SEGMENT_SIZES in self.definition.attributes:
+            self.set(SEGMENT_SIZES, [len(group) for group in groups])
+        return [use for group in groups for use in group]
+
+    def _slots(self, count: int) -> list[tuple[Slot, int]]:
+        """Each operand slot with the number of operands in it."""
+        slots = self.definition.operands
+        if OPERANDS not in self.operands:
+            return [(slot, len(self.operands.get(slot.name, ()))) for slot in slots]
+        segments = self.attributes.get(SEGMENT_SIZES)
+        valid = segments and SEGMENT_SIZES in self.definition.attributes
+        if segments and valid and self.definition.attributes[SEGMENT_SIZES].kind.accepts(segments):
+            sizes = segments.plain()
+        else:
+            sizes = group_sizes(slots, count)
+        if len(sizes) != len(slots) or sum(sizes) != count or min(sizes, default=0) < 0:
+            return [(Slot(OPERANDS), count)]
+        return list(zip(slots, sizes, strict=True))
+
+    def bound_variables(self, operand_types: Sequence[Type | None] = ()) -> dict[str, Type]:
+        """The type variables that are settled by the types and attributes written, or by `operand_types`."""
+        definition = self.definition
+        bound: dict[str, Any] = {}
+        for slots, flat in (
+            (definition.operands, self.types.get(OPERANDS) or operand_types),
+            (definition.results, self.types.get(RESULTS)),
+        ):
+            if flat and slots is definition.operands:
+                pairs = self._slots(len(flat))
+                groups = zip([slot for slot, _ in pairs], split(flat, [size for _, size in pairs]), strict=True)
+            elif flat:
+                groups = zip(slots, split(flat, group_sizes(slots, len(flat))), strict=True)
+            else:
+                groups = zip(slots, [self.types.get(slot.name, []) for slot in slots], strict=True)
+            for slot, types in groups:
+                if types and slot.variable and not slot.derive and not bound.get(slot.variable):
+                    bound[slot.variable] = types[0]
+        for name, declared in definition.attributes.items():
+            if declared.variable and not bound.get(declared.variable):
+                bound[declared.variable] = getattr(self.attributes.get(name), "type", None)
+        return bound
+
+    def operand_types(self, count: int, bound: Mapping[str, Type]) -> Sequence[Type | None]:
+        """The type of each operand, or None where only the value itself can tell."""
+        if OPERANDS in self.types:
+            return _matching(self.types[OPERANDS], count, "")
+        types: list[Type | None] = []
+        for slot, size in self._slots(count):
+            written = self.types.get(slot.name)
+            types += [slot.expected(bound)] * size if written is None else _matching(written, size, slot.name)
+        return types
+
+    def result_types(self, operands: Sequence[Type], attrs: OpAttributes, bound: Mapping[str, Type]) -> Sequence[Type]:
+        if RESULTS in self.types:
+            return self.types[RESULTS]
+        definition = self.definition
+        types: list[Any] = []
+        unwritten = False
+        for slot in definition.results:
+            unwritten |= slot.name not in self.types
+            types += self.types.get(slot.name, [slot.expected(bound)] if slot.arity == "one" else [])
+        if None in types or (unwritten and not types):
+            bound = self.bound_variables(operands)
+            types = [self.types.get(s.name, [s.expected(bound)] * (s.arity == "one")) for s in definition.results]
+            types = [type for group in types for type in group]
+        if definition.infer and (None in types or (unwritten and not types)):
+            check_attributes(attrs, definition)
+            types = list(definition.infer(operands, definition.plain(attrs)) or types)
+        if None in types:
+            raise Invalid("does not have enough written to tell its result types")
+        return types
+
+
+def _matching(types: list[Type], count: int, name: str) -> list[Type]:
+    if len(types) != count:
+        where = f" for '{name}'" if name else ""
+        raise Invalid(f"has {counted(count, 'operand')} but {counted(len(types), 'type')}{where}")
+    return types
