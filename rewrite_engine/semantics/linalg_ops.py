@@ -201,9 +201,9 @@ def operand_rank(type: Type) -> int:
     return len(type.shape)
 
 
-def loop_nest(op: Op, attrs: Mapping[str, Any]) -> LoopNest:
-    """The loops of any op in `STRUCTURED`, given its attributes as plain values."""
-    name, count = op.name, len(op.operands)
+def loop_nest(op: Op, attrs: Mapping[str, Any], like: str = "") -> LoopNest:
+    """The loops of any op in `STRUCTURED`, given its attributes as plain values, or of an op declared `like` one."""
+    name, count = like or op.name, len(op.operands)
     if name == "linalg.generic":
         return LoopNest(attrs[SEGMENT_SIZES][0], attrs["iterator_types"], attrs["indexing_maps"])
     ranks = [operand_rank(value.type) for value in op.operands]

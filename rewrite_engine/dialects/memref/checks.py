@@ -1,0 +1,173 @@
+"""Verifiers of the memref dialect. Layouts written as affine maps are taken on trust."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rewrite_engine.dialects import core_checks as checks
+from rewrite_engine.dialects.core_checks import Lookup, types_of
+from rewrite_engine.ir.affine import AffineMapAttr, StridedLayoutAttr
+from rewrite_engine.ir.attributes import UNIT
+from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid, TypeFunction
+from rewrite_engine.ir.dense import ElementsAttr
+from rewrite_engine.ir.ops import Op
+from rewrite_engine.ir.types import DYNAMIC, INDEX, MemRefType, Type
+from rewrite_engine.semantics.types import memref as infer
+from rewrite_engine.semantics.types.extents import Attrs, shape_of, shape_text, shaped
+from rewrite_engine.semantics.types.memref import memref, strided_layout
+
+
+def aligned(op: Op, attrs: Attrs) -> None:
+    alignment = attrs["alignment"]
+    if alignment is not None and (alignment < 1 or alignment & alignment - 1):
+        raise Invalid(f"needs an alignment that is a power of two, not {alignment}")
+
+
+def same_storage(op: Op, attrs: Attrs) -> None:
+    checks.keeps_element(op, attrs)
+    same_space(op, attrs)
+
+
+def same_space(op: Op, attrs: Attrs) -> None:
+    if memref(op.operands[0].type).memory_space is not memref(op.type).memory_space:
+        raise Invalid(f"needs the same memory space in {op.operands[0].type} and {op.type}")
+
+
+def contiguous(op: Op, attrs: Attrs) -> None:
+    for type in (op.operands[0].type, op.type):
+        if memref(type).layout is not None:
+            raise Invalid(f"needs the identity layout, not {type}")
+
+
+def allocation(op: Op, attrs: Attrs) -> None:
+    aligned(op, attrs)
+    sizes, symbols = attrs[SEGMENT_SIZES]
+    checks.check_dynamic_sizes(op.type, sizes)
+    layout = memref(op.type).layout
+    if isinstance(layout, StridedLayoutAttr):
+        checks.check_count(symbols, (layout.offset, *layout.strides).count(None), "symbols for its layout")
+    elif layout is None or isinstance(layout, AffineMapAttr):
+        checks.check_count(symbols, layout.symbols if layout else 0, "symbols for its layout")
+
+
+def realloc(op: Op, attrs: Attrs) -> None:
+    for type in (op.operands[0].type, op.type):
+        checks.check_shape(type, [DYNAMIC])
+    checks.check_dynamic_sizes(op.type, len(op.operands) - 1)
+
+
+def _numbers(layout: StridedLayoutAttr) -> tuple[int | None, ...]:
+    return (layout.offset, *layout.strides)
+
+
+def cast(op: Op, attrs: Attrs) -> None:
+    types = op.operands[0].type, op.type
+    if all(shaped(type).shape is None for type in types):
+        raise Invalid("cannot cast one unranked memref to another")
+    source, result = map(strided_layout, types)
+    if source and result:
+        # The stride of a dimension of size 1 is never used.
+        unused = [False] + [1 in pair for pair in zip(*map(shape_of, types), strict=True)]
+        for a, b, free in zip(_numbers(source), _numbers(result), unused, strict=False):
+            if a != b and None not in (a, b) and not free:
+                raise Invalid(f"cannot change the layout of {types[0]} to that of {types[1]}")
+
+
+def copy(op: Op, attrs: Attrs) -> None:
+    source, target = types_of(op.operands)
+    checks.check_elements(source, target)
+    checks.check_shape(target, shaped(source).shape)
+
+
+def _expected(op: Op, attrs: Attrs, function: TypeFunction) -> tuple[Type, StridedLayoutAttr, StridedLayoutAttr] | None:
+    """The type that `function` gives, its layout, and the layout of the actual result, if all are known."""
+    types = function(types_of(op.operands), attrs)
+    expected, found = strided_layout(types[0]) if types else None, strided_layout(op.type)
+    return (types[0], expected, found) if types and expected and found else None
+
+
+def _is_subsequence(part: Sequence[object], whole: Sequence[object]) -> bool:
+    rest = iter(whole)
+    return all(item in rest for item in part)
+
+
+def subview(op: Op, attrs: Attrs) -> None:
+    checks.check_slice(op.operands[0].type, op.type, attrs)
+    if known := _expected(op, attrs, infer.subview):
+        type, expected, found = known
+        if found.offset != expected.offset or not _is_subsequence(found.strides, expected.strides):
+            raise Invalid(f"gives {type}, not {op.type}")
+
+
+def laid_out_like(function: TypeFunction) -> checks.Verifier:
+    """The result claims no size, stride or offset but those that `function` finds."""
+
+    def verify(op: Op, attrs: Attrs) -> None:
+        if known := _expected(op, attrs, function):
+            type, expected, found = known
+            sizes = list(zip(shape_of(op.type), shape_of(type), strict=False))
+            used = [True] + [extent != 1 for extent in shape_of(op.type)]
+            numbers = zip(_numbers(found), _numbers(expected), used, strict=False)
+            if (
+                len(shape_of(op.type)) != len(shape_of(type))
+                or any(a != b and DYNAMIC not in (a, b) for a, b in sizes)
+                or any(a != b and None not in (a, b) and matters for a, b, matters in numbers)
+            ):
+                raise Invalid(f"gives {type}, not {op.type}")
+
+    return verify
+
+
+def reinterpret_cast(op: Op, attrs: Attrs) -> None:
+    checks.check_slice_lists(attrs)
+    laid_out_like(infer.reinterpret_cast)(op, attrs)
+    if known := _expected(op, attrs, infer.reinterpret_cast):
+        type, expected, found = known
+        sizes = zip(shape_of(op.type), shape_of(type), strict=True)
+        numbers = zip(_numbers(found), _numbers(expected), strict=False)
+        if any(a not in (b, DYNAMIC) for a, b in sizes) or any(a not in (b, None) for a, b in numbers):
+            raise Invalid(f"gives {type}, not {op.type}")
+
+
+def metadata(op: Op, attrs: Attrs) -> None:
+    checks.check_types(
+        op.result_types, infer.extract_strided_metadata([op.operands[0].type], attrs), "the result types"
+    )
+
+
+def atomic_body(op: Op, attrs: Attrs) -> None:
+    checks.check_block(op.regions[0], [op.type], "memref.atomic_yield", [op.type])
+
+
+def atomic_kind(op: Op, attrs: Attrs) -> None:
+    kind = attrs["kind"]
+    if kind != "assign" and kind.endswith("f") == hasattr(op.type, "signedness"):
+        raise Invalid(f"cannot apply {kind} to {op.type}")
+
+
+def dma_start(op: Op, attrs: Attrs) -> None:
+    types = types_of(op.operands)
+    buffers = [type for type in types if isinstance(type, MemRefType)]
+    checks.check_count(len(buffers), 3, "memrefs")
+    source, target, tag = ([type] + [INDEX] * len(shape_of(type)) for type in buffers)
+    required = [*source, *target, INDEX, *tag]
+    checks.check_types(types, required + [INDEX] * 2 * (len(types) > len(required)), "the operand types")
+
+
+def global_(op: Op, attrs: Attrs) -> None:
+    aligned(op, attrs)
+    type, value = memref(attrs["type"]), op.attrs.all.get("initial_value", UNIT)
+    if type.size is None:
+        raise Invalid(f"needs a static shape, not {type}")
+    if isinstance(value, ElementsAttr):
+        checks.check_elements(type, value.type)
+        checks.check_shape(value.type, type.shape)
+    elif value is not UNIT:
+        raise Invalid(f"needs an initial value of shape {shape_text(shape_of(type))}")
+
+
+def get_global(op: Op, attrs: Attrs, lookup: Lookup) -> None:
+    target = lookup(attrs["name"])
+    if target is None or target.name != "memref.global":
+        raise Invalid(f"refers to @{attrs['name']}, which is not a memref.global")
+    checks.check_types([op.type], [target.attrs.all["type"].plain()], "the result type")
