@@ -40,12 +40,13 @@ OPS.add(
 )
 
 OPS.add(
-    "_asin_acos_kernel acos acosh asin asinh atan atanh bessel_i1e conj cosh sinh square tan",
+    "acos acosh asin asinh atan atanh bessel_i1e conj cosh sinh square tan",
     UNARY,
     POINTWISE,
     _ARROW,
     **on(INEXACT),
 )
+OPS.add("_asin_acos_kernel", UNARY, POINTWISE, _ARROW, **on("complex"))
 OPS.add("digamma erf erf_inv erfc lgamma", UNARY, POINTWISE, _ARROW, **on("float"))
 OPS.add("is_inf is_neg_inf is_pos_inf", UNARY, POINTWISE, _ARROW, **on("float", elementwise.predicate))
 OPS.add("next_after polygamma zeta", BINARY, POINTWISE, _ARROW, **on("float"))
@@ -73,7 +74,7 @@ OPS.add(
     "(pred: tensor(i1), on_true: tensor, on_false: tensor) -> (result: tensor)",
     "pure",
     PLAIN,
-    **typed(elementwise.broadcast_same),
+    **typed(elementwise.broadcast_same, elements=False),
 )
 
 OPS.add(

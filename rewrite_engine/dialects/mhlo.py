@@ -16,6 +16,7 @@ from rewrite_engine.dialects.hlo.common import (
 )
 from rewrite_engine.dialects.hlo.shared_ops import shared_dialect
 from rewrite_engine.ir.types import IntegerType, TensorType
+from rewrite_engine.semantics.types import hlo_elementwise as elementwise
 from rewrite_engine.semantics.types import hlo_movement as movement
 from rewrite_engine.semantics.types import hlo_products as products
 
@@ -25,7 +26,12 @@ OPS = shared_dialect("mhlo")
 OPS.add("acos acosh asin asinh atanh cosh sinh", UNARY, POINTWISE, UNIFORM, **on(INEXACT))
 OPS.add("erf", UNARY, POINTWISE, UNIFORM, **on("float"))
 OPS.add("mulhi", BINARY, POINTWISE + " commutative", UNIFORM, **on(INTEGER))
-OPS.add("stochastic_convert", "(operand: tensor, random: tensor) -> (result: tensor)", POINTWISE)
+OPS.add(
+    "stochastic_convert",
+    "(operand: tensor, random: tensor) -> (result: tensor)",
+    POINTWISE,
+    verify=elementwise.check_same_shape,
+)
 OPS.add("bitcast", UNARY, "pure", PLAIN)
 OPS.add(
     "copy", "(operand) {cross_program_prefetch_index?: i32} -> (result)", "pure", UNIFORM, **typed(movement.unchanged)

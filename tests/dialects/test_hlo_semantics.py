@@ -129,7 +129,7 @@ def test_plain_attributes_encode_back(dialect):
     for op, definition in hlo_ops(stablehlo_as_mhlo() if dialect == "converted" else sample(dialect)):
         for name, attribute in op.attrs.properties.items():
             kind = definition.attributes[name].kind
-            if kind.name != "any" and not name.endswith("composite_attributes"):
+            if name not in ("value", "backend_config", "composite_attributes"):
                 assert kind.encode(kind.decode(attribute)) is kind.canonical(attribute), (op, name)
 
 

@@ -104,14 +104,14 @@ def declare_shapes(ops: Dialect) -> None:
         "{iota_dimension: i64} -> (output: tensor)",
         "pure",
         pretty(ops, "`dim` `=` $iota_dimension attr-dict `:` type($output)"),
-        **typed(None, movement.check_iota, static),
+        **typed(None, movement.check_iota, static, elementwise.check_elements(NUMBER)),
     )
     ops.add(
         "dynamic_iota",
         "(output_shape: tensor) {iota_dimension: i64} -> (result: tensor)",
         "pure",
         pretty(ops, "$output_shape `,` `dim` `=` $iota_dimension" + TYPES),
-        verify=movement.check_iota,
+        verify=movement.check_iota if ops.name == "stablehlo" else None,
     )
     ops.add(
         "broadcast",
@@ -293,7 +293,7 @@ def declare_products(ops: Dialect) -> None:
         "dynamic_conv",
         "(lhs: tensor, rhs: tensor, d_padding: tensor) " + convolution,
         "pure",
-        **typed(products.convolution, elements=False),
+        infer=products.convolution,
     )
     ops.add(
         "fft",

@@ -44,18 +44,22 @@ def _mapping(element: Callable[[Type], Type]) -> TypeFunction:
 
 
 def _broadcast_shape(left: Shape | None, right: Shape | None, placement: Sequence[int] | None) -> Shape | None:
-    """`placement` says where the dimensions of the lower rank go. By default they go last, as in NumPy."""
+    """`placement` says where the dimensions of the lower rank go. By default they go last, as in NumPy.
+
+    Shapes that do not broadcast give no shape: chlo leaves that fault to run time.
+    """
     if left is None or right is None:
         return None
     small, large = sorted((left, right), key=len)
     if placement is None or len(small) == len(large):
         placement = range(len(large) - len(small), len(large))
     if len(placement) != len(small) or not all(0 <= axis < len(large) for axis in placement):
-        raise Invalid(f"broadcast_dimensions must place {len(small)} dimensions among {len(large)}")
+        return None
     shape = list(large)
     for axis, extent in zip(placement, small, strict=True):
         stretched = {shape[axis], extent} - {1}
-        require(len(stretched - {DYNAMIC}) < 2, f"extents {shape[axis]} and {extent} do not broadcast")
+        if len(stretched - {DYNAMIC}) > 1:
+            return None
         shape[axis] = max(stretched, default=1)
     return tuple(shape)
 
@@ -120,10 +124,13 @@ def _family(element: Type) -> str:
 
 
 def check_elements(families: str) -> Callable[[Op, Attrs], None]:
-    """A check that the last operand's elements are among `bool signed unsigned float complex`, or are quantised."""
+    """A check that the last operand's elements are among `bool signed unsigned float complex`, or are quantised.
+
+    Without operands, it checks the result.
+    """
 
     def verify(op: Op, attrs: Attrs) -> None:
-        element = element_type(op.operands[-1].type)
+        element = element_type((op.operands or op.results)[-1].type)
         require(_family(element) in ("", *families.split()), f"is not defined on elements of type {element}")
 
     return verify
@@ -142,7 +149,7 @@ def _width(element: Type) -> int | None:
 def check_bitcast(operands: Tensors, results: Tensors, attrs: Attrs) -> None:
     """The type with the narrower elements has one more dimension, which makes up the difference."""
     widths = [_width(type.element) or 0 for type in (*operands, *results)]
-    if 0 in widths:
+    if 0 in widths or (widths[0] == widths[1] and operands[0].rank != results[0].rank):
         return
     narrow, wide = (*operands, *results) if widths[0] <= widths[1] else (*results, *operands)
     ratio, spare = divmod(max(widths), min(widths))

@@ -231,10 +231,7 @@ def check_reshape(operands: Tensors, results: Tensors, attrs: Attrs) -> None:
 def check_broadcast_in_dim(operands: Tensors, results: Tensors, attrs: Attrs) -> None:
     shape, result = shape_of(operands[0]), shape_of(results[0])
     axes = per_dimension(attrs, "broadcast_dimensions", len(shape))
-    if len(operands) > 1:
-        _require_rank_given(operands[1], results[0])
-    # Only the static op must have distinct dimensions.
-    check_axes(axes if len(operands) == 1 else sorted(set(axes)), len(result), "broadcast_dimensions")
+    check_axes(axes, len(result), "broadcast_dimensions")
     for extent, axis in zip(shape, axes, strict=True):
         if extent != 1 and not agree(extent, result[axis]):
             raise Invalid(f"cannot broadcast {operands[0]} to {results[0]} along dimensions {list(axes)}")
@@ -243,8 +240,6 @@ def check_broadcast_in_dim(operands: Tensors, results: Tensors, attrs: Attrs) ->
 @when_ranked
 def check_iota(operands: Tensors, results: Tensors, attrs: Attrs) -> None:
     axis_of(attrs, "iota_dimension", len(shape_of(results[0])))
-    if operands:
-        _require_rank_given(operands[0], results[0])
 
 
 @when_ranked

@@ -118,7 +118,7 @@ def triangular_solve(operands: Tensors, attrs: Attrs) -> Types:
     _require_square(operands[0])
     require_one_element(operands)
     a, b = map(shape_of, operands)
-    if len(a) != len(b) or not compatible(a[:-1], (*b[:-2], b[-2 if attrs["left_side"] else -1])):
+    if len(a) != len(b) or not compatible((*a[:-2], a[-1]), (*b[:-2], b[-2 if attrs["left_side"] else -1])):
         raise Invalid(f"cannot solve {listed(operands)}")
     return operands[1:]
 

@@ -15,6 +15,7 @@ from rewrite_engine.semantics.types.hlo_common import (
     Tensors,
     Types,
     common_shape,
+    elements_agree,
     per_dimension,
     ranked,
     require,
@@ -62,7 +63,7 @@ def reduce_window(operands: Tensors, attrs: Attrs) -> Types:
 @ranked
 def select_and_scatter(operands: Tensors, attrs: Attrs) -> Types:
     operand, source, _ = operands
-    require_types("the source", [source], shaped_like(operand, _pooled(shape_of(operand), attrs, 1)))
+    require_types("the source", [source], shaped_like(operand, _pooled(shape_of(operand), attrs, 1)), elements=False)
     return [operand]
 
 
@@ -93,6 +94,9 @@ def check_combiner(op: Op, attrs: Attrs) -> None:
     returned = signature(op.regions[-1])[1]
     _require_signature("region", op.regions[-1], returned * 2, returned)
     require_types("the elements of the results", _scalars(op.result_types), _scalars(returned))
+    for given, combined in zip(tensors(_operand_types(op)), tensors(returned), strict=False):
+        widens = type(given.element) is type(combined.element) or elements_agree(given.element, combined.element)
+        require(widens, f"the region cannot combine elements of {given} as {combined}")
 
 
 def check_select_and_scatter(op: Op, attrs: Attrs) -> None:
