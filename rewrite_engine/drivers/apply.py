@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import gc
 from itertools import chain
 
-from rewrite_engine.diagnostics import Error, VerifyError
+from rewrite_engine.diagnostics import Error
 from rewrite_engine.drivers.blame import blame
 from rewrite_engine.drivers.greedy import Greedy
 from rewrite_engine.drivers.recording import LimitReached, Recording
+from rewrite_engine.ir.bulk import BulkWork
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.ir.rewriter import Rewriter
-from rewrite_engine.ir.verifier import verify_placed
+from rewrite_engine.ir.verifier import OpError, verify_placed
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.building import Misbuilt
 from rewrite_engine.rules.runtime.compiled import Stage
@@ -25,23 +25,20 @@ BUDGET = 50_000
 def apply(recording: Recording, limit: int | None = None, budget: int = BUDGET) -> None:
     """Stop after `limit` firings, if that is given. On any exception, undo everything."""
     module = recording.module
-    before, collecting = module.registry, gc.isenabled()
-    gc.disable()
-    try:
-        adopt_declarations(module, *recording.rulesets)
-        for ruleset in recording.rulesets:
-            for stage in ruleset.stages:
-                _run_stage(recording, ruleset, stage, limit, budget)
-    except LimitReached:
-        recording.outcome = "limit"
-    except BaseException:
-        recording.outcome = "error"
-        recording.journal.seek(0)
-        module.registry = before
-        raise
-    finally:
-        if collecting:
-            gc.enable()
+    before = module.registry
+    with BulkWork():
+        try:
+            adopt_declarations(module, *recording.rulesets)
+            for ruleset in recording.rulesets:
+                for stage in ruleset.stages:
+                    _run_stage(recording, ruleset, stage, limit, budget)
+        except LimitReached:
+            recording.outcome = "limit"
+        except BaseException:
+            recording.outcome = "error"
+            recording.journal.seek(0)
+            module.registry = before
+            raise
 
 
 def with_declarations(registry: Registry, *rulesets: RuleSet) -> Registry:
@@ -87,6 +84,7 @@ def _run_stage(recording: Recording, ruleset: RuleSet, stage: Stage, limit: int 
 def _verify_built(run: Run) -> None:
     try:
         verify_placed(run.module, [op for op in run.unverified if op.live])
-    except VerifyError as error:
-        op = error.op  # type: ignore[attr-defined]
-        raise Misbuilt(op, error.message, run.unverified[op]) from None
+    except OpError as error:
+        if error.op not in run.unverified:
+            raise
+        raise Misbuilt(error.op, error.message, run.unverified[error.op]) from None

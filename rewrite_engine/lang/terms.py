@@ -174,9 +174,11 @@ def loop(over: pp.ParserElement) -> pp.ParserElement:
 
 
 _named_field = (token(words.NAME, "a name") | string) + pp.Opt(token(r"(?:\?\s*)?=(?![=>])", "'='") - term)
-_spread_field = node(pp.FollowedBy("$") + term, lambda value: tree.Field(value.span, "", value))
+_spread_field = node(
+    pp.FollowedBy(pp.Regex(rf"[$({{]|{words.WORD}\s*\(")) + term, lambda value: tree.Field(value.span, "", value)
+)
 _struct = node(
-    enclosed("{", (node(_named_field, _field) | _spread_field).set_name("an attribute name"), "}"),
+    enclosed("{", (_spread_field | node(_named_field, _field)).set_name("an attribute name"), "}"),
     lambda *parts: tree.Struct(between(parts[0], parts[-1]), parts[1:-1]),
 )
 _region_part = node(primary + pp.Opt(mark("...")), _suffixed)

@@ -276,9 +276,8 @@ class Translator(PatternTranslator):
         options = [f"fields={self._mapping(call.fields, definition, scope)}"] if call.fields else []
         if isinstance(term, tree.Binary):
             options.append(f"types={self.expression(term.right, scope).text}")
-        elif needs_type and definition and not definition.infer and (definition.open or definition.results):
-            if self.context.registry.get(definition.name) and not definition.terminator:
-                self.context.error(f"{definition.name} cannot infer its type; add ': type' after it", call.span)
+        elif needs_type and definition and self.context.registry.get(definition.name) and _needs_type(definition):
+            self.context.error(f"{definition.name} cannot infer its type; add ': type' after it", call.span)
         if call.regions:
             options.append(f"regions={tuple_of(self._spread(call.regions, scope))}")
         plain = single and not options and not self.conversion
@@ -317,3 +316,7 @@ def _conjuncts(term: tree.Term) -> list[tree.Term]:
     if isinstance(term, tree.Binary) and term.operator == "and":
         return [*_conjuncts(term.left), *_conjuncts(term.right)]
     return [term]
+
+
+def _needs_type(op: OpDef) -> bool:
+    return not op.infer and not op.terminator and (op.open or bool(op.results))

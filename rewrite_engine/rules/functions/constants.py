@@ -40,7 +40,7 @@ def dense(value: Any, type: Any) -> Attribute:
 
 
 def const(run: Run, value: Any, type: Any = None) -> Op:
-    """Builds a constant op, in the replaced op's dialect and by default of its type, from what `dense` takes or gives."""
+    """Builds a constant op from what `dense` takes or gives, in the root's dialect and by default of its type."""
     if isinstance(value, ElementsAttr | IntegerAttr | FloatAttr) and type is None:
         attribute: Any = value
     else:

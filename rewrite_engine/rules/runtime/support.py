@@ -18,9 +18,28 @@ from rewrite_engine.rules.runtime.values import Declined, describe
 from rewrite_engine.syntax.reader import parse_attribute, parse_type
 
 __all__ = [
-    *("UNIT", "Declaration", "Declined", "RuleInfo", "Site", "Span", "Stage", "Value", "attempt", "chain", "divide"),
-    *("first", "holds", "intern", "op_name", "other_attributes", "parse_literal", "producer_of", "result_at"),
-    *("spread", "types_of", "unmet"),
+    "UNIT",
+    "Declaration",
+    "Declined",
+    "RuleInfo",
+    "Site",
+    "Span",
+    "Stage",
+    "Value",
+    "attempt",
+    "chain",
+    "divide",
+    "first",
+    "holds",
+    "intern",
+    "op_name",
+    "other_attributes",
+    "parse_literal",
+    "producer_of",
+    "result_at",
+    "spread",
+    "types_of",
+    "unmet",
 ]
 
 # Stands in for a producer that is not there, and matches no op pattern.
