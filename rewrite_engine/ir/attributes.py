@@ -26,6 +26,8 @@ class Invalid(Exception):
 
 def quoted(text: str) -> str:
     """A string literal for the UTF-8 bytes of `text`."""
+    if text.isascii() and text.isprintable() and '"' not in text and "\\" not in text:
+        return f'"{text}"'
     return f'"{text.encode("utf-8", "surrogateescape").decode("latin-1").translate(_ESCAPES)}"'
 
 

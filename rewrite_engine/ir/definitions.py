@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, Literal, NamedTuple, TypeAlias
 
-from rewrite_engine.ir.attributes import Attribute, OpAttributes, attribute_of
+from rewrite_engine.ir.attributes import NO_ATTRIBUTES, Attribute, OpAttributes, attribute_of
 from rewrite_engine.ir.attributes import Invalid as Invalid
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.ir.types import Type
@@ -21,6 +21,7 @@ TypeFunction: TypeAlias = "Callable[[Sequence[Type], Mapping[str, Any]], Sequenc
 Lookup: TypeAlias = "Callable[[str], Op | None]"
 
 SEGMENT_SIZES = "operandSegmentSizes"
+_MAX_CACHED = 1 << 14
 
 
 class Slot(NamedTuple):
@@ -149,7 +150,7 @@ class OpDef:
                 properties[name] = attribute
             else:
                 discardable[name] = attribute
-        return OpAttributes(properties, discardable)
+        return OpAttributes(properties, discardable) if properties or discardable else NO_ATTRIBUTES
 
     def build(
         self,
@@ -172,6 +173,8 @@ class OpDef:
             for name, declared in self.attributes.items():
                 attribute = attrs.all.get(name, declared.default)
                 values[name] = None if attribute is None else declared.kind.decode(attribute)
+            if len(self._plain) > _MAX_CACHED:
+                self._plain.clear()
             if not attrs.bulky:
                 self._plain[attrs] = values
         return values
@@ -195,8 +198,10 @@ def split(items: Sequence[Any], sizes: Iterable[int]) -> list[list[Any]]:
 
 def group_sizes(slots: Sequence[Slot], count: int) -> list[int]:
     """Share `count` values among slots: one for each single slot, and the rest equally among the others."""
-    variable = sum(slot.arity != "one" for slot in slots)
-    share = (count - len(slots) + variable) // variable if variable else 0
+    variable = len([slot for slot in slots if slot.arity != "one"])
+    if not variable:
+        return [1] * len(slots)
+    share = (count - len(slots) + variable) // variable
     return [1 if slot.arity == "one" else share for slot in slots]
 
 

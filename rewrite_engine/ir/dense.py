@@ -136,7 +136,7 @@ class DenseAttr(ElementsAttr):
         if len(data) not in (width, width * count):
             raise Invalid(f"a constant of type {type} takes {width * count:,} bytes, not {len(data):,}")
         if len(data) <= BULKY_BYTES:
-            data = bytes(data) if count else b""
+            data = bytes(data)
             return cls._make(type, data[:width] if data == data[:width] * (len(data) // width) else data)
         blob = data if isinstance(data, Blob) else Blob(bytes(data))
         first = next(blob.chunks(width))

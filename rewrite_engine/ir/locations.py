@@ -105,12 +105,11 @@ class FusedLoc(LocationAttr):
 def children_first(roots: Iterable[LocationAttr], skip: Container[LocationAttr] = ()) -> list[LocationAttr]:
     """These locations and those inside them, each once and after its children. Call stacks can be very deep."""
     done: dict[LocationAttr, None] = {}
-    stack = [(root, False) for root in roots][::-1]
+    stack = list(roots)[::-1]
     while stack:
-        location, expanded = stack.pop()
-        if expanded:
+        waiting = [child for child in stack[-1].children if child not in done and child not in skip]
+        if waiting:
+            stack += waiting[::-1]
+        elif (location := stack.pop()) not in skip:
             done[location] = None
-        elif location not in done and location not in skip:
-            stack.append((location, True))
-            stack.extend([(child, False) for child in reversed(location.children)])
     return list(done)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Protocol
 
 from rewrite_engine.diagnostics import Diagnostic, Source, Span, VerifyError, counted, note
@@ -59,11 +59,8 @@ def verify_signature(op: Op, definition: OpDef) -> None:
     """Check attributes, operands and results against their declarations."""
     bound = check_attributes(op.attrs, definition)
     sizes = definition.plain(op.attrs)[SEGMENT_SIZES] if SEGMENT_SIZES in definition.attributes else None
-    typed = [
-        *_paired("operand", definition.operands, [value.type for value in op.operands], sizes),
-        *_paired("result", definition.results, op.result_types),
-    ]
-    _check_types(typed, bound)
+    operands = tuple([value.type for value in op.operands])
+    _check_types(definition, operands, op.result_types, sizes, tuple(bound.items()))
 
 
 def check_attributes(attrs: OpAttributes, definition: OpDef) -> dict[str, Type]:
@@ -104,7 +101,16 @@ def _paired(
     raise Invalid(f"cannot take {counted(len(items), noun)}")
 
 
-def _check_types(typed: list[tuple[str, Slot, Type]], bound: dict[str, Type]) -> None:
+@lru_cache(maxsize=4096)
+def _check_types(
+    definition: OpDef,
+    operands: tuple[Type, ...],
+    results: tuple[Type, ...],
+    sizes: tuple[int, ...] | None,
+    variables: tuple[tuple[str, Type], ...],
+) -> None:
+    typed = [*_paired("operand", definition.operands, operands, sizes), *_paired("result", definition.results, results)]
+    bound = dict(variables)
     for noun, slot, type in typed:
         if slot.accepts and not slot.accepts(type):
             raise Invalid(f"{noun} '{slot.name}' must be {slot.constraint}, not {brief(type)}")

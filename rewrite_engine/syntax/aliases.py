@@ -4,9 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from itertools import count
+from typing import Any
 
 from rewrite_engine.diagnostics import Source
-from rewrite_engine.ir.attributes import Attribute, DialectAttr, FloatAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr
+from rewrite_engine.ir.attributes import (
+    Attribute,
+    DialectAttr,
+    FloatAttr,
+    IntegerAttr,
+    StringAttr,
+    TypeAttr,
+    UnitAttr,
+    quoted,
+)
 from rewrite_engine.ir.dense import Blob, DenseAttr
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.locations import FileLoc, FusedLoc, LocationAttr, children_first
@@ -88,38 +98,36 @@ class Spelling:
             self._defined.add(location)
             self.definitions[self._name(location)] = f"loc({location.body(self._name, self.show)})"
 
-    def _attribute(self, part: int | Attribute) -> LocationAttr:
-        if isinstance(part, LocationAttr):
-            return part
-        assert self._source and isinstance(part, int)
-        return FileLoc(self._source.name, "{}:{}".format(*self._source.line_and_column(part)))
+    def _position(self, offset: int) -> tuple[str, str]:
+        assert self._source
+        line, column = self._source.line_and_column(offset)
+        return self._source.name, f"{line}:{column}"
+
+    def _fused(self, location: Location) -> LocationAttr:
+        flat: dict[LocationAttr, None] = {}
+        stack: list[Any] = location_parts(location)[::-1]
+        while stack:
+            part = stack.pop()
+            if isinstance(part, FusedLoc) and part.metadata is None:
+                stack += reversed(part.parts)
+            else:
+                flat[FileLoc(*self._position(part)) if isinstance(part, int) else part] = None
+        return FusedLoc(flat) if len(flat) != 1 else next(iter(flat))
 
     def trailing(self, location: Location) -> str:
         """What stands in the `loc(...)` of an op or argument. Several parts make one flat fused location."""
-        if isinstance(location, tuple):
-            flat: dict[LocationAttr, None] = {}
-            stack = [self._attribute(part) for part in reversed(location_parts(location))]
-            while stack:
-                part = stack.pop()
-                if isinstance(part, FusedLoc) and part.metadata is None:
-                    stack += reversed(part.parts)
-                else:
-                    flat[part] = None
-            attribute = FusedLoc(flat) if len(flat) != 1 else next(iter(flat))
-        else:
-            attribute = self._attribute(location)
-        if isinstance(location, int) or attribute not in self._names:
-            # A location that the source gave no name is written in place, unless that would unfold a call stack.
-            parts = attribute.children
-            if not any(part.children and part not in self._names for part in parts):
-                return attribute.body(self._inner, self.show)
-        return self._inner(attribute, named=True)
+        if isinstance(location, int):
+            name, position = self._position(location)
+            return f"{quoted(name)}:{position}"
+        return self._inner(location if isinstance(location, LocationAttr) else self._fused(location))
 
-    def _inner(self, location: LocationAttr, named: bool = False) -> str:
-        if not named and location not in self._names:
+    def _inner(self, location: LocationAttr) -> str:
+        """A location that the source gave no name is written in place."""
+        name = self._names.get(location)
+        if name is None:
             return location.body(self._inner, self.show)
         self._trailing[location] = None
-        return self._name(location)
+        return name
 
     def finish(self) -> tuple[str, str]:
         """The definitions that must come before the module, and those that can follow it."""

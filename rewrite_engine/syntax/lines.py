@@ -14,9 +14,9 @@ from operator import add
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rewrite_engine.ir.attributes import OpAttributes
-from rewrite_engine.ir.copying import Copier
-from rewrite_engine.ir.ops import Block, Location, Op, Region
+from rewrite_engine.ir.ops import Block, Location, Op
 from rewrite_engine.ir.types import Type
+from rewrite_engine.syntax.outline import Outline, outline, outlined_region
 from rewrite_engine.syntax.scope import group_labels
 from rewrite_engine.syntax.state import Use
 
@@ -32,6 +32,8 @@ _BLANK = "\0"
 # Lines are prepared this many characters at a time.
 _WINDOW = 1 << 16
 _MAX_FORMS = 1 << 14
+# Past this many forms, a line is learnt only when it comes a second time.
+_EAGER_FORMS = 1 << 10
 # The shapes of line that have code of their own: one result, and that many plainly named operands in order.
 _OTHER = -1
 
@@ -47,7 +49,7 @@ class _Form(NamedTuple):
     # The place of a location alias among the names, or -1.
     alias: int
     loc: Location | None
-    regions: tuple[Region, ...]
+    region: Outline | None
     placed: bool
 
 
@@ -64,6 +66,7 @@ class LineMemo:
         self._parser = parser
         # For each default dialect, what each known line means, laid out for `_run`.
         self._forms: dict[str, dict[str, tuple[Any, ...]]] = {}
+        self._seen: set[int] = set()
         # The window: each line's key, its offset and the place of its first name. A last offset marks the end.
         self._keys: list[str] = []
         self._starts = [0]
@@ -199,16 +202,7 @@ class LineMemo:
         groups = list(zip(names[n : n + len(form.groups)], form.groups, strict=True))
         if [value.type for value in operands] != [type for _, _, type in form.operands]:
             return False
-        regions = []
-        if form.regions:
-            copier = Copier({}, p.module.labels)
-            regions = [copier.region(region) for region in form.regions]
-            copier.finish()
-            for inner in copier.copies:
-                inner.pos = inner.loc = pos
-                inner.activate()
-            for argument in [argument for region in regions for b in region.blocks for argument in b.arguments]:
-                argument.loc = pos
+        regions = [outlined_region(form.region, p.module.labels, pos)] if form.region else ()
         op = Op.create(form.name, operands, form.attrs, form.types, group_labels(groups), pos, regions)
         block.append(op)
         p.scope.define_results(op, groups)
@@ -224,6 +218,12 @@ class LineMemo:
     def remember(self, line: Line, op: Op, uses: Sequence[Use], groups: Sequence[tuple[str, int]]) -> None:
         """Learn from the op that the parser has just read, if it took up exactly this line."""
         p = self._parser
+        forms = self._forms[p.default_dialect]
+        if len(forms) > _EAGER_FORMS and hash(line.key) not in self._seen:
+            if len(self._seen) > _MAX_FORMS:
+                self._seen.clear()
+            self._seen.add(hash(line.key))
+            return
         aliased = isinstance(op.loc, str)
         named = len(groups) + len(uses)
         if not (line.key and p.end <= line.end <= p.pos) or op.successors or op.attrs.bulky:
@@ -232,7 +232,8 @@ class LineMemo:
             return
         if aliased and f"loc({_BLANK})" not in line.key:
             return
-        if op.regions and not _self_contained(op):
+        region = outline(op) if op.regions else None
+        if op.regions and region is None:
             return
         places = {pos: place for place, pos in enumerate(sorted([use.pos for use in uses]), len(groups))}
         operands = tuple(
@@ -244,22 +245,11 @@ class LineMemo:
         loc = None if aliased or isinstance(op.loc, int) else op.loc
         placed = bool(p.placed) and p.placed[-1] is op
         sizes = tuple([size for _, size in groups])
-        form = _Form(
-            op.name, op.attrs, op.result_types, sizes, operands, named if aliased else -1, loc, op.regions, placed
-        )
+        form = _Form(op.name, op.attrs, op.result_types, sizes, operands, named if aliased else -1, loc, region, placed)
         plain = op.outputs is None and len(uses) < 3 and loc is None and not (placed or op.regions)
         plain = plain and all([item[:2] == (place, "") for place, item in enumerate(operands, 1)])  # noqa: C419
         type_a, type_b, *_ = [value.type for value in op.operands] + [None, None]
-        forms = self._forms[p.default_dialect]
         if len(forms) >= _MAX_FORMS:
             forms.clear()
         arity, indent = len(uses) if plain else _OTHER, op.pos - line.start
         forms[line.key] = (arity, op.name, op.attrs, op.type, type_a, type_b, indent, named * aliased, form)
-
-
-def _self_contained(op: Op) -> bool:
-    """Whether the regions of this op, which its syntax implied, can be copied for another."""
-    for inner in op.children():
-        if inner.regions or any(getattr(v.producer or v, "block", None) is not inner.block for v in inner.operands):
-            return False
-    return True

@@ -86,17 +86,18 @@ class Module:
         """The ops as text, since pickle would recurse along their links."""
         locs = [tuple(location_parts(x.loc)) if isinstance(x.loc, tuple) else x.loc for x in self._located()]
         parts = [part for loc in locs if not isinstance(loc, int) for part in location_parts(loc)]
+        named = {name: item for name, item in self.aliases.items() if isinstance(item, LocationAttr)}
         # Listing inner locations first keeps pickle from recursing along a call stack.
-        shallow = children_first([part for part in parts if isinstance(part, LocationAttr)])
+        shallow = children_first([part for part in parts if isinstance(part, LocationAttr)] + list(named.values()))
         positions = [op.pos for op in self.walk()]
-        return shallow, locs, positions, self.to_text(generic=True), self.source, self.registry
+        return shallow, named, locs, positions, self.to_text(generic=True), self.source, self.registry
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         from rewrite_engine.syntax.reader import read_module
 
-        _, locs, positions, text, source, registry = state
+        _, named, locs, positions, text, source, registry = state
         twin = read_module(Source(text, source.name), registry)
-        vars(self).update(vars(twin), labels=twin.labels, source=source)
+        vars(self).update(vars(twin), labels=twin.labels, source=source, aliases=twin.aliases | named)
         for holder, loc in zip(self._located(), locs, strict=True):
             holder.loc = loc
         for op, pos in zip(self.walk(), positions, strict=True):

@@ -247,6 +247,16 @@ class OpParser(Parser):
             raise self.error("a name stands for at least one result", pos)
         return label, count
 
+    def share_location(self, implied: Sequence[Op | Argument]) -> None:
+        """Give the parts that an op's syntax implies the location that comes next, which is the op's own."""
+        if self.at("loc"):
+            end, location = self.end, self._trailing_location()
+            self.advance(end)
+            for part in implied:
+                part.loc = location
+            if isinstance(location, str):
+                self.aliased.extend(implied)
+
     def _trailing_location(self) -> Any:
         self.expect("loc")
         self.expect("(")

@@ -75,22 +75,25 @@ class OpPrinter:
 
     def group(self, name: str) -> Sequence[Any]:
         """The operands, results, regions or successors in one slot."""
-        if name not in self._groups:
-            op, definition = self.op, self.definition
-            self._groups = {OPERANDS: op.operands, RESULTS: op.results, REGIONS: op.regions, SUCCESSORS: op.successors}
-            self._groups.update(
-                zip([slot.name for slot in definition.operands], definition.operand_groups(op), strict=True)
-            )
-            for slots, items in (
-                (definition.results, op.results),
-                (definition.regions, op.regions),
-                (definition.successors, op.successors),
+        op, groups = self.op, self._groups
+        if not groups:
+            definition = self.definition
+            groups.update({OPERANDS: op.operands, RESULTS: op.results, REGIONS: op.regions, SUCCESSORS: op.successors})
+            self._name_groups(definition.operands, definition.operand_groups(op))
+            for slots, whole in (
+                (definition.results, RESULTS),
+                (definition.regions, REGIONS),
+                (definition.successors, SUCCESSORS),
             ):
-                if slots:
-                    self._groups.update(
-                        zip([s.name for s in slots], split(items, group_sizes(slots, len(items))), strict=True)
-                    )
-        return self._groups[name]
+                if len(slots) == 1:
+                    groups[slots[0].name] = groups[whole]
+                elif slots:
+                    self._name_groups(slots, split(groups[whole], group_sizes(slots, len(groups[whole]))))
+        return groups[name]
+
+    def _name_groups(self, slots: Sequence[Slot], groups: Sequence[Sequence[Any]]) -> None:
+        for slot, group in zip(slots, groups, strict=True):
+            self._groups[slot.name] = group
 
     def take(self, name: str) -> Attribute | None:
         """An attribute that the caller prints, so that `attr_dict` leaves it out."""

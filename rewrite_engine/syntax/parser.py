@@ -49,6 +49,12 @@ ALIAS = re.compile(r"[#!][\w$.-]+", re.ASCII)
 # A type that refers to no alias and has at most one inner pair of brackets, so that its text alone decides it.
 _FLAT_TYPE = re.compile(r"(?:tensor|memref|vector)<[\w?*]*(?:<\w+>)?>|[A-Za-z_][\w$.]*", re.ASCII)
 _EXTENT = re.compile(r"[0-9]{1,19}|\?")
+_NUMBER = "(?:0|[1-9][0-9]*)"
+_SIMPLE_LOCATION = (
+    rf'(#\w+) = loc\((?:"([ !#-\[\]-~]*)"(?::({_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?)|\((#\w+)\))?'
+    r"|callsite\((#\w+) at (#\w+)\))\)\n"
+)
+_LOCATIONS = frozenset([CallSiteLoc, FileLoc, FusedLoc, NameLoc, UnknownLoc])
 _MAX_WIDTH = (1 << 24) - 1
 _COMPOSITE_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
 _KEYWORD_ATTRIBUTES: dict[str, Callable[[Any, Any], Attribute]] = {
@@ -240,7 +246,27 @@ class Parser(Scanner):
         self.delimited("{", entry, "}")
         return entries
 
-    def define_alias(self) -> None:
+    def define_aliases(self) -> None:
+        """Read one or more alias definitions. A JAX export has many thousands, of a few simple shapes."""
+        aliases: dict[str, Any] = self.aliases
+        text, pos, match = self.text, self.pos, re.compile(_SIMPLE_LOCATION, re.ASCII).match
+        while found := match(text, pos):
+            alias, name, position, child, callee, caller = found.groups()
+            first, second = aliases.get(child or callee), aliases.get(caller or child)
+            if alias in aliases or (
+                (child or callee) and not (type(first) in _LOCATIONS and type(second) in _LOCATIONS)
+            ):
+                break
+            aliases[alias] = (
+                CallSiteLoc(first, second) if callee else FileLoc(name, position) if position else NameLoc(name, first)
+            )
+            pos = found.end()
+        if pos > self.pos:
+            self.advance(pos - 1)
+        else:
+            self._define_alias()
+
+    def _define_alias(self) -> None:
         pos, name = self.pos, self.token(ALIAS, "an alias")
         if name in self.aliases or "." in name:
             raise self.error(f"redefinition of alias '{name}'" if "." not in name else "an alias has no dot", pos)

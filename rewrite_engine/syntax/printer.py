@@ -18,6 +18,7 @@ from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Block, Location, Op, Region, Value
 from rewrite_engine.syntax.aliases import BLOB_MARK, Spelling
 from rewrite_engine.syntax.op_printer import NEWLINE_MARK, REGION_MARK, OpPrinter
+from rewrite_engine.syntax.outline import outline
 
 if TYPE_CHECKING:
     from rewrite_engine.syntax.module import Module
@@ -26,7 +27,8 @@ _OPERAND_MARK = "\0"
 _BLOCK_LABEL = re.compile(r"\^(?:[0-9]+|[A-Za-z_$.-][\w$.-]*)", re.ASCII)
 # Lines are handed on in batches of this many.
 _BATCH = 2048
-_MAX_TEMPLATES = 1 << 14
+# Past this many templates, one is made only for a form that comes a second time.
+_EAGER_TEMPLATES = 1 << 10
 
 
 def _result_names(results: Sequence[Value]) -> str:
@@ -47,7 +49,7 @@ class Printer(OpPrinter):
         self._write: Callable[[str], object] | None = None
         # By default dialect: the pieces of text around operands that print in order, and formats for any others.
         self._templates: dict[str, tuple[dict[Any, Any], dict[Any, str]]] = {}
-        self._suffixes: dict[Location, str] = {}
+        self._seen: set[int] = set()
 
     def show(self, item: Interned) -> str:
         return self._spelling.show(item)
@@ -55,11 +57,7 @@ class Printer(OpPrinter):
     def location(self, location: Location) -> str:
         if not self.locations:
             return ""
-        if isinstance(location, int | tuple):
-            return f" loc({self._spelling.trailing(location)})"
-        if location not in self._suffixes:
-            self._suffixes[location] = f" loc({self._spelling.trailing(location)})"
-        return self._suffixes[location]
+        return f" loc({self._spelling.trailing(location)})"
 
     def module(self, module: Module, write: Callable[[str], object]) -> None:
         """Write a module. The text is held back only while it is unknown which aliases must be defined above it."""
@@ -151,59 +149,65 @@ class Printer(OpPrinter):
 
     def _ops(self, op: Op, end: Op, newline: str, dialect: str) -> None:
         """Print the ops from `op` up to `end`. This loop writes most of a large file."""
-        pieces, formats = self._templates.setdefault(dialect, ({}, {}))
-        known, located = pieces.get, self.locations
+        known, located = self._templates.setdefault(dialect, ({}, {}))[0].get, self.locations
         while op is not end:
             lines = [""]
-            add = lines.append
+            line: str | None = ""
             for _ in repeat(None, _BATCH):
-                if op is end or op.regions or op.successors:
+                if op is end:
                     break
                 operands = op.operands
-                size = len(operands)
-                if size == 2:
+                if op.regions or op.successors:
+                    t = None
+                elif len(operands) == 2:
                     a, b = operands
-                    t = known((op.name, op.attrs, op.type, a.type, b.type))
-                    line = f"{op.label}{t[0]}{a.label}{t[1]}{b.label}{t[2]}" if t else self._line(op, dialect)
-                elif size == 1:
+                    if t := known((op.name, op.attrs, op.type, a.type, b.type)):
+                        line = f"{op.label}{t[0]}{a.label}{t[1]}{b.label}{t[2]}"
+                elif len(operands) == 1:
                     a = operands[0]
-                    t = known((op.name, op.attrs, op.type, a.type))
-                    line = f"{op.label}{t[0]}{a.label}{t[1]}" if t else self._line(op, dialect)
-                else:
-                    t = None if size else known((op.name, op.attrs, op.type))
-                    line = op.label + t[0] if t else self._line(op, dialect)
-                add(line + self.location(op.loc) if located else line)
+                    if t := known((op.name, op.attrs, op.type, a.type)):
+                        line = f"{op.label}{t[0]}{a.label}{t[1]}"
+                elif t := not operands and known((op.name, op.attrs, op.type)):
+                    line = op.label + t[0]
+                if not t and (line := self._line(op, dialect)) is None:
+                    break
+                lines.append(f"{line}{self.location(op.loc)}" if located else line)  # type: ignore[arg-type]
                 op = op.next
             self._out.append(newline.join(lines))
-            if op is not end and (op.regions or op.successors):
+            if line is None:
                 self._op(op, newline, dialect)
                 op = op.next
             if self._write and (len(lines) > _BATCH or len(self._out) > _BATCH):
                 for piece in self._expanded():
                     self._write(piece)
-            if len(formats) > _MAX_TEMPLATES:
-                pieces.clear()
-                formats.clear()
 
-    def _line(self, op: Op, dialect: str) -> str:
-        """The text of an op without regions or successors, by a template that is made if need be."""
+    def _line(self, op: Op, dialect: str) -> str | None:
+        """The text of an op by a template, which is made if need be. None if it must print regions or successors."""
+        region = outline(op) if op.regions and not self.generic else None
+        if op.successors or (op.regions and region is None):
+            return None
         pieces, formats = self._templates[dialect]
         types = [value.type for value in op.operands]
-        key = (op.name, op.attrs, op.type if op.outputs is None else op.result_types, *types)
-        format = formats.get(key)
-        if format is None:
-            stand_ins = [Value(type, f"{_OPERAND_MARK}{i}{_OPERAND_MARK}") for i, type in enumerate(types)]
-            results = op.result_types
-            text, _ = self.op_text(
-                Op.create(op.name, stand_ins, op.attrs, results, ["%"] * len(results), op.pos), dialect
-            )
-            parts = text.replace(NEWLINE_MARK, " ").split(_OPERAND_MARK)
-            if op.outputs is None and len(types) < 3 and parts[1::2] == ["0", "1"][: len(types)]:
+        key = (op.name, op.attrs, op.type if op.outputs is None and not region else (op.result_types, region), *types)
+        names = f"{op.label} = " if op.outputs is None else _result_names(op.outputs)
+        if key not in formats:
+            if len(formats) > _EAGER_TEMPLATES and hash(key) not in self._seen and not region:
+                self._seen.add(hash(key))
+                return names + self.op_text(op, dialect)[0].replace(NEWLINE_MARK, " ")
+            parts = self._stand_in_text(op, dialect).split(_OPERAND_MARK)
+            if op.outputs is None and not region and len(types) < 3 and parts[1::2] == ["0", "1"][: len(types)]:
                 pieces[key] = (f" = {parts[0]}", *parts[2::2])
             escaped = [part.replace("{", "{{").replace("}", "}}") for part in parts]
-            format = formats[key] = "".join([f"{{{part}}}" if i & 1 else part for i, part in enumerate(escaped)])
-        names = f"{op.label} = " if op.outputs is None else _result_names(op.outputs)
-        return names + format.format(*[value.label for value in op.operands])
+            format = "".join([f"{{{part}}}" if i & 1 else part for i, part in enumerate(escaped)])
+            formats[key] = "" if self.regions else format
+        return names + formats[key].format(*[value.label for value in op.operands]) if formats[key] else None
+
+    def _stand_in_text(self, op: Op, dialect: str) -> str:
+        """The op's text with each operand's number, between marks, in place of its label."""
+        operands = [Value(value.type, f"{_OPERAND_MARK}{i}{_OPERAND_MARK}") for i, value in enumerate(op.operands)]
+        stand_in = Op.create(op.name, operands, op.attrs, op.result_types, ["%"] * len(op.results), op.pos)
+        stand_in.regions = op.regions
+        return self.op_text(stand_in, dialect)[0].replace(NEWLINE_MARK, " ")
 
 
 def op_text(op: Op, registry: Registry, generic: bool = False) -> str:

@@ -55,7 +55,7 @@ def read_module(source: Source, registry: Registry) -> Module:
 
 def _top_level_item(p: OpParser, block: Block) -> None:
     if p.next_character in "#!":
-        p.define_alias()
+        p.define_aliases()
     elif p.accept("{-#"):
         if not p.at("#-}"):
             p.separated(lambda: _resource_section(p))

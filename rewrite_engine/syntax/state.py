@@ -66,37 +66,28 @@ class State:
         slots = self.definition.operands
         if OPERANDS not in self.operands:
             return [(slot, len(self.operands.get(slot.name, ()))) for slot in slots]
-        segments = self.attributes.get(SEGMENT_SIZES)
-        valid = segments and SEGMENT_SIZES in self.definition.attributes
-        if segments and valid and self.definition.attributes[SEGMENT_SIZES].kind.accepts(segments):
-            sizes = segments.plain()
-        else:
-            sizes = group_sizes(slots, count)
+        declared, segments = self.definition.attributes.get(SEGMENT_SIZES), self.attributes.get(SEGMENT_SIZES)
+        written = declared and segments and declared.kind.accepts(segments) and segments.plain()
+        sizes = written or group_sizes(slots, count)
         if len(sizes) != len(slots) or sum(sizes) != count or min(sizes, default=0) < 0:
             return [(Slot(OPERANDS), count)]
         return list(zip(slots, sizes, strict=True))
 
-    def bound_variables(self, operand_types: Sequence[Type | None] = ()) -> dict[str, Type]:
+    def bound_variables(self, operand_types: Sequence[Type] = ()) -> dict[str, Type]:
         """The type variables that are settled by the types and attributes written, or by `operand_types`."""
-        definition = self.definition
+        definition, types = self.definition, self.types
+        if flat := types.get(OPERANDS) or operand_types:
+            slots = self._slots(len(flat))
+            types = types | _by_name([slot for slot, _ in slots], split(flat, [size for _, size in slots]))
+        if flat := types.get(RESULTS, ()):
+            types = types | _by_name(definition.results, split(flat, group_sizes(definition.results, len(flat))))
         bound: dict[str, Any] = {}
-        for slots, flat in (
-            (definition.operands, self.types.get(OPERANDS) or operand_types),
-            (definition.results, self.types.get(RESULTS)),
-        ):
-            if flat and slots is definition.operands:
-                pairs = self._slots(len(flat))
-                groups = zip([slot for slot, _ in pairs], split(flat, [size for _, size in pairs]), strict=True)
-            elif flat:
-                groups = zip(slots, split(flat, group_sizes(slots, len(flat))), strict=True)
-            else:
-                groups = zip(slots, [self.types.get(slot.name, []) for slot in slots], strict=True)
-            for slot, types in groups:
-                if types and slot.variable and not slot.derive and not bound.get(slot.variable):
-                    bound[slot.variable] = types[0]
-        for name, declared in definition.attributes.items():
-            if declared.variable and not bound.get(declared.variable):
-                bound[declared.variable] = getattr(self.attributes.get(name), "type", None)
+        for slot in definition.operands + definition.results:
+            if slot.variable and not slot.derive and slot.variable not in bound and types.get(slot.name):
+                bound[slot.variable] = types[slot.name][0]
+        for name, attribute in self.attributes.items():
+            if name in definition.attributes and definition.attributes[name].variable:
+                bound.setdefault(definition.attributes[name].variable, getattr(attribute, "type", None))
         return bound
 
     def operand_types(self, count: int, bound: Mapping[str, Type]) -> Sequence[Type | None]:
@@ -110,24 +101,33 @@ class State:
         return types
 
     def result_types(self, operands: Sequence[Type], attrs: OpAttributes, bound: Mapping[str, Type]) -> Sequence[Type]:
+        """As written, else from the type variables, else from the op's type function."""
         if RESULTS in self.types:
             return self.types[RESULTS]
         definition = self.definition
-        types: list[Any] = []
-        unwritten = False
-        for slot in definition.results:
-            unwritten |= slot.name not in self.types
-            types += self.types.get(slot.name, [slot.expected(bound)] if slot.arity == "one" else [])
-        if None in types or (unwritten and not types):
-            bound = self.bound_variables(operands)
-            types = [self.types.get(s.name, [s.expected(bound)] * (s.arity == "one")) for s in definition.results]
-            types = [type for group in types for type in group]
-        if definition.infer and (None in types or (unwritten and not types)):
+        types = self._known_results(bound)
+        if None in types:
+            types = self._known_results(self.bound_variables(operands))
+        unwritten = not types and any(slot.name not in self.types for slot in definition.results)
+        if definition.infer and (None in types or unwritten):
             check_attributes(attrs, definition)
             types = list(definition.infer(operands, definition.plain(attrs)) or types)
         if None in types:
             raise Invalid("does not have enough written to tell its result types")
         return types
+
+    def _known_results(self, bound: Mapping[str, Type]) -> list[Any]:
+        types: list[Type | None] = []
+        for slot in self.definition.results:
+            if slot.name in self.types:
+                types += self.types[slot.name]
+            elif slot.arity == "one":
+                types.append(slot.expected(bound))
+        return types
+
+
+def _by_name(slots: Sequence[Slot], groups: Sequence[list[Type]]) -> dict[str, list[Type]]:
+    return {slot.name: group for slot, group in zip(slots, groups, strict=True)}
 
 
 def _matching(types: list[Type], count: int, name: str) -> list[Type]:
