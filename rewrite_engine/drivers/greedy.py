@@ -7,7 +7,6 @@ touched, the roots above them as far as any source pattern reaches, and those th
 
 from __future__ import annotations
 
-import sys
 from collections import deque
 from itertools import count
 
@@ -26,10 +25,13 @@ class Greedy:
     def __init__(self, run: Run, stage: Stage, limit: int | None, budget: int) -> None:
         self.run = run
         self.stage = stage
-        self.limit = sys.maxsize if limit is None else limit
+        self.limit = limit
         self.progress = Progress(run, budget)
         self.swept = run.rewriter.stamp = next(_stamps)
+        self.queued = self.swept + 1
         self.worklist: deque[Op] = deque()
+        self.matchers = stage.matchers
+        self.touched = run.rewriter.touched
         self.fallback = stage.matchers.get(ANY_OP)
         self._reach: dict[str, int] = {}
         self._heard = len(run.entries)
@@ -37,17 +39,18 @@ class Greedy:
     def drive(self) -> None:
         run = self.run
         self._sweep(run.module.op)
-        start, fired = len(run.entries), -1
+        first, fired = len(run.firings), -1
         while fired != len(run.firings):
             fired = len(run.firings)
             run.woken += [*run.watching_all, *run.rewriter.spared]
             run.watching_all.clear()
             run.rewriter.spared.clear()
-            self._settle(start)
+            self._wake_watchers()
+            self._settle(first)
 
     def _sweep(self, parent: Op) -> None:
         run, swept = self.run, self.swept
-        entries, matchers, fallback, settle = run.entries, self.stage.matchers, self.fallback, self._settle
+        matchers, fallback = self.matchers, self.fallback
         for region in parent.regions:
             for block in _sound_blocks(region) if len(region.blocks) > 1 else region.blocks:
                 end = block.end
@@ -60,9 +63,9 @@ class Greedy:
                         if op.uses:
                             match = matchers.get(op.name, fallback)
                             if match is not None and match(run, op):
-                                settle(len(entries))
+                                self._settle(-1)
                         elif self._visit(op):
-                            settle(len(entries))
+                            self._settle(-1)
                     op = op.next
 
     def _visit(self, op: Op) -> bool:
@@ -72,24 +75,25 @@ class Greedy:
             run.firings.append((ERASE_UNUSED, len(run.entries), op, (), ()))
             run.rewriter.erase(op)
             return True
-        match = self.stage.matchers.get(op.name, self.fallback)
+        match = self.matchers.get(op.name, self.fallback)
         return match is not None and match(run, op)
 
-    def _settle(self, start: int) -> None:
-        """Follow up the edits so far until the worklist is empty. `start` is where this began in the journal."""
-        run, worklist, swept = self.run, self.worklist, self.swept
-        touched, reach = run.rewriter.touched, self._reach
+    def _settle(self, first: int) -> None:
+        """Follow up the edits so far until the worklist is empty. They began with this firing, or -1 for the last."""
+        run, worklist, swept, touched = self.run, self.worklist, self.swept, self.touched
         while True:
-            if len(run.firings) >= self.limit:
+            if self.limit is not None and len(run.firings) >= self.limit:
                 raise LimitReached
             for op in touched:
                 if op.live == swept:
-                    op.live = swept + 1
+                    op.live = self.queued
                     worklist.append(op)
-                if reach.get(op.name, 1):
+                reach = self._reach.get(op.name, 2)
+                # Mostly there is one level to climb, to one user that the sweep has yet to get to.
+                if reach and (reach > 1 or not isinstance(user := op.links, Op) or user.live == swept):
                     self._climb(op)
             touched.clear()
-            if run.watching_op or run.watching_uses or run.watching_for_few or run.woken:
+            if run.watching:
                 self._wake_watchers()
             while worklist:
                 op = worklist.popleft()
@@ -99,7 +103,8 @@ class Greedy:
                         break
             else:
                 return
-            self.progress.check(start)
+            first = len(run.firings) - 2 if first < 0 else first
+            self.progress.check(run.firings[first][1])
 
     def _reach_of(self, name: str) -> int:
         if name not in self._reach:
@@ -116,7 +121,7 @@ class Greedy:
             for inner in level:
                 for user in inner.users() if inner.outputs is None else _users(inner):
                     if user.live == swept:
-                        user.live = swept + 1
+                        user.live = self.queued
                         self.worklist.append(user)
                     if self._reach.get(user.name, 1):
                         above.append(user)
@@ -128,7 +133,7 @@ class Greedy:
         """Queue the roots that asked to hear of the edits made since the last call."""
         run = self.run
         woken, uses = run.woken, run.watching_uses or run.watching_for_few
-        for entry in run.entries[self._heard :]:
+        for entry in run.entries[self._heard :] if run.watching else ():
             op = entry if isinstance(entry, Op) else entry[0]
             woken += run.watching_op.pop(op, ())
             for value in _affected(entry) if uses else ():
@@ -138,7 +143,7 @@ class Greedy:
         self._heard = len(run.entries)
         for op in woken:
             if op.live == self.swept:
-                op.live += 1
+                op.live = self.queued
                 self.worklist.append(op)
         woken.clear()
 

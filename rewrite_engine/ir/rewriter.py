@@ -117,16 +117,22 @@ class Rewriter:
             used += inner.operands
         return used
 
-    def _release(self, values: list[Value]) -> None:
+    def _release(self, values: list[Any]) -> None:
         """Drop one use of each value, and erase the pure ops that this leaves unused."""
         pure = self._pure
-        pending = values[:]
+        pending = [*values]
         for value in pending:
-            value.uses -= 1
-            if value.uses:
+            value.uses = uses = value.uses - 1
+            if uses:
                 continue
-            op: Any = value if value.name in pure else value.producer
-            if op is not None and op.live and (op.name in pure and op is value or self.is_dead(op)):  # noqa: RUF021
+            if value.name in pure and value.live and not value.regions:
+                # The commonest edit of all, so `_unlink` is written out for it.
+                self.entries.append(value)
+                value.prev.next = following = value.next
+                following.prev = value.prev
+                value.live = 0
+                pending += value.operands
+            elif (op := value.producer) is not None and op.live and self.is_dead(op):
                 pending += self._unlink(op)
 
     def is_dead(self, op: Op) -> bool:

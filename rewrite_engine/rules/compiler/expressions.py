@@ -6,6 +6,7 @@ Nothing from a rule file reaches the generated code except through `repr`, a che
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Sequence
 
 from rewrite_engine.diagnostics import Error, Span, counted, suggestion
@@ -40,7 +41,7 @@ class Translator(PatternTranslator):
         if isinstance(term, tree.Variable):
             return self._read(term, scope)
         if (call := self._op_call(term, scope)) is not None:
-            return self._build("run.build(", call, term, scope)
+            return self._build(call, term, scope)
         self.simple = False
         match term:
             case tree.Literal(value=float(number)) if not math.isfinite(number):
@@ -78,7 +79,7 @@ class Translator(PatternTranslator):
             self.simple = False
             return self._choice(term, scope, lambda branch, inner: self.result(branch, inner, firing))
         if (call := self._op_call(term, scope)) is not None:
-            return self._build(f"run.rebuild({firing}, ", call, term, scope, needs_type=False)
+            return self._build(call, term, scope, firing)
         value = self.expression(term, scope)
         method = "forward" if self.simple and value.single else "replace"
         return Code(term.span, f"run.{method}({firing}, {value.text})")
@@ -257,7 +258,8 @@ class Translator(PatternTranslator):
         head = scope.resolve(call.head)
         return call if not isinstance(head, tree.Name) or "." in head.text else None
 
-    def _build(self, opening: str, call: tree.Call, term: tree.Term, scope: Scope, needs_type: bool = True) -> Code:
+    def _build(self, call: tree.Call, term: tree.Term, scope: Scope, firing: str = "") -> Code:
+        """With a `firing`, the op replaces the root."""
         head = scope.resolve(call.head)
         definition = self.context.definition(head) if isinstance(head, tree.Name) else None
         name = self.context.op_name(definition.name) if definition else f"op_name({self.expression(head, scope).text})"
@@ -276,16 +278,19 @@ class Translator(PatternTranslator):
         options = [f"fields={self._mapping(call.fields, definition, scope)}"] if call.fields else []
         if isinstance(term, tree.Binary):
             options.append(f"types={self.expression(term.right, scope).text}")
-        elif needs_type and definition and self.context.registry.get(definition.name) and _needs_type(definition):
+        elif not firing and definition and self.context.registry.get(definition.name) and _needs_type(definition):
             self.context.error(f"{definition.name} cannot infer its type; add ': type' after it", call.span)
         if call.regions:
             options.append(f"regions={tuple_of(self._spread(call.regions, scope))}")
-        plain = single and not options and not self.conversion
-        self.simple &= plain
-        plain &= needs_type or self.simple
-        site = self.context.constant("site", f"Site({self.context.span(call.span)}, {plain})")
-        arguments = ", ".join([site, name, f"[{', '.join(operands)}]", *options])
-        return Code(term.span, f"{opening}{arguments})", single=True)
+        self.simple &= single and not options and definition is not None and not self.conversion
+        site = self.context.constant("site", f"Site({self.context.span(call.span)})")
+        method = "rebuild" if firing else "build"
+        if self.simple:
+            variables = dict.fromkeys(re.findall(r"\w+_\b", " ".join(operands)))
+            root = ["op.name", "op.attrs", "op.type"] if firing else []
+            method, site = f"{method}_plain", tuple_of([site, *root, *(f"{name}.type" for name in variables)])
+        arguments = filter(None, [firing, site, name, f"[{', '.join(operands)}]", *options])
+        return Code(term.span, f"run.{method}({', '.join(arguments)})", single=True)
 
     def _region(self, region: tree.Region, scope: Scope) -> Code:
         inner, names, types = scope.child(), [], []

@@ -17,7 +17,7 @@ from rewrite_engine.rules.runtime.values import Declined, exact, number
 if TYPE_CHECKING:
     from rewrite_engine.rules.runtime.run import Run
 
-_SITE = Site(None, plain=False)
+_SITE = Site(None)
 
 
 def _flat(items: Any) -> Iterator[Any]:

@@ -21,6 +21,7 @@ from rewrite_engine.syntax.module import Module
 # The position of a new op until it takes that of the op it helps to replace.
 UNPLACED = -1
 MAX_OPERANDS = 1_000_000
+Key = tuple[Any, ...]
 
 
 class Misbuilt(Invalid):
@@ -53,7 +54,7 @@ class Building(Matching):
         self.labels = module.labels
         # In the order of building. A copied op has no form.
         self.pending: dict[Op, Form | None] = {}
-        self.forms: dict[tuple[Any, ...], Form] = {}
+        self.forms: dict[Key, Form | None] = {}
         # The ops to verify in their place when the stage ends.
         self.unverified: dict[Op, Site] = {}
         # Effort that the journal's length does not show, in about the same units.
@@ -69,6 +70,18 @@ class Building(Matching):
     def converted_attributes(self, name: str, attrs: OpAttributes) -> OpAttributes:
         return attrs
 
+    def build_plain(self, key: Key, name: str, operands: list[Value]) -> Op:
+        """`build`, for an op given only its operands. `key` holds the site and all that its form depends on."""
+        form = self.forms.get(key)
+        if form is None:
+            op = self.build(key[0], name, operands)
+            if op.outputs is None and not op.regions and op not in self.unverified:
+                self.forms[key] = self.pending[op]
+            return op
+        op = Op(name, operands, form.attrs, form.types[0], next(self.labels), UNPLACED)
+        self.pending[op] = form
+        return op
+
     def build(
         self,
         site: Site,
@@ -80,12 +93,6 @@ class Building(Matching):
         replacing: Op | None = None,
     ) -> Op:
         """A new op. One that is `replacing` another takes what it does not give itself from that op."""
-        if site.plain and replacing is None:
-            form = self.forms.get((site, name, *[value.type for value in operands]))
-            if form is not None:
-                op = Op(name, operands, form.attrs, form.types[0], next(self.labels), UNPLACED)
-                self.pending[op] = form
-                return op
         definition = self.registry.get(name) or OpDef(name)
         try:
             given = {key: _encode(definition, key, value) for key, value in fields.items()} if fields else {}
@@ -111,7 +118,7 @@ class Building(Matching):
     ) -> Op:
         name = definition.name
         operand_types = [value.type for value in operands]
-        key: tuple[Any, ...] = (site, name, types, *given.items(), *operand_types)
+        key: Key = (site, name, types, *given.items(), *operand_types)
         if replacing:
             key = (*key, replacing.name, replacing.attrs, replacing.result_types)
         form = known = self.forms.get(key)
@@ -129,8 +136,6 @@ class Building(Matching):
         elif known is None:
             verify_op(op, self.registry)
             self.forms[key] = form
-            if site.plain and not replacing and op.outputs is None and not form.contextual:
-                self.forms[site, name, *operand_types] = form
         if form.contextual:
             self.unverified[op] = site
         self.pending[op] = form

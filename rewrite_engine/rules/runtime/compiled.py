@@ -41,13 +41,12 @@ CANCEL_CASTS = RuleInfo(None, "cancel_casts", "A conversion's casts that undo or
 
 
 class Site:
-    """A place in a rule that builds an op. A `plain` one gives single operands and nothing else."""
+    """A place in a rule that builds an op. It hashes by identity, which a span does not."""
 
-    __slots__ = ("plain", "span")
+    __slots__ = ("span",)
 
-    def __init__(self, span: Span | None, plain: bool) -> None:
+    def __init__(self, span: Span | None) -> None:
         self.span = span
-        self.plain = plain
 
 
 class Stage(NamedTuple):

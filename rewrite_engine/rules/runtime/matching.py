@@ -34,6 +34,7 @@ class Matching:
         self.order = Order()
         # The roots to try again: when an op changes, when a value's uses change, when its uses become few, and when
         # anything at all has changed.
+        self.watching = False
         self.watching_op: dict[Value, list[Op]] = {}
         self.watching_uses: dict[Value, list[Op]] = {}
         self.watching_for_few: dict[Value, list[Op]] = {}
@@ -42,7 +43,8 @@ class Matching:
         self.woken: list[Op] = []
         self._decoded: dict[tuple[str, OpAttributes, str], Any] = {}
         self._state: dict[Any, Any] = {}
-        self._clear_until: dict[Op, Op] = {}
+        # For an op that a match would carry down, the last op up to which nothing writes.
+        self.clear_until: dict[Op, Op] = {}
 
     def state(self, make: Callable[[Any], State]) -> State:
         """What `make(self)` gave the first time, for functions that keep an index while a stage runs."""
@@ -53,11 +55,13 @@ class Matching:
     def watch(self, op: Value) -> bool:
         """Try the root again if this op's name, attributes or operands change, or it is erased."""
         if op.name and op is not self.root:
+            self.watching = True
             self.watching_op.setdefault(op, []).append(self.root)
         return True
 
     def watch_uses(self, value: Value) -> None:
         """Try the root again if this value's users change, unless there were more than FEW_USES and still are."""
+        self.watching = True
         table = self.watching_uses if value.uses <= FEW_USES else self.watching_for_few
         table.setdefault(value, []).append(self.root)
 
@@ -142,23 +146,23 @@ class Matching:
 
     def _writer_between(self, early: Op, late: Op) -> Op | None:
         """Remembers how far the way from `early` is clear, so that its many users do not each walk it."""
-        reached = self._clear_until.get(early, early)
+        reached = self.clear_until.get(early, early)
         while not reached.live and reached is not early.block.end:
             reached = reached.prev
         if reached is early.block.end or self.order.number(reached) < self.order.number(early):
             reached = early
         while self.order.number(reached) < self.order.number(late) and (following := reached.next) is not late:
             if self._writes(following):
-                self._clear_until[early] = reached
+                self.clear_until[early] = reached
                 return following
             reached = following
-        self._clear_until[early] = reached
+        self.clear_until[early] = reached
         return None
 
     def note_new_op(self, op: Op) -> None:
         """Forget which stretches are clear, since a new op that writes may stand in one."""
-        if self._clear_until and self._writes(op):
-            self._clear_until.clear()
+        if self.clear_until and self._writes(op):
+            self.clear_until.clear()
 
 
 def _frozen(value: Any) -> Any:

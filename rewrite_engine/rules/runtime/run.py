@@ -9,7 +9,7 @@ from rewrite_engine.ir.copying import same_op
 from rewrite_engine.ir.definitions import Invalid, OpDef
 from rewrite_engine.ir.ops import Argument, Location, Op, Value
 from rewrite_engine.ir.rewriter import Rewriter
-from rewrite_engine.rules.runtime.building import UNPLACED, Building
+from rewrite_engine.rules.runtime.building import UNPLACED, Building, Key
 from rewrite_engine.rules.runtime.compiled import Record, RuleInfo, Site
 from rewrite_engine.rules.runtime.values import Declined, describe
 from rewrite_engine.syntax.module import Module
@@ -44,40 +44,50 @@ class Run(Building):
         rewriter.erase(op)
         return True
 
+    def rebuild_plain(
+        self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, key: Key, name: str, operands: list[Value]
+    ) -> bool:
+        """`rebuild`, for a result made only of ops and of values that the source pattern bound.
+
+        `key` holds the site and all that its form depends on. Once one firing has passed the checks, so will the next.
+        """
+        form = self.forms.get(key)
+        if form is None or op.regions or op.successors or (name is op.name and not self._differ(operands, op)):
+            self.root = op
+            new = self.build(key[0], name, operands, replacing=op)
+            form, plain = self.pending[new], all(self._is_plain(inner) for inner in (op, *self.pending))
+            fired = self.replace(rule, op, matched, bindings, new)
+            self.pending.clear()
+            if fired and plain and form:
+                self.forms[key] = form
+            return fired
+        self.firings.append((rule, len(self.entries), op, matched, bindings))
+        loc = op.loc
+        for inner in matched:
+            loc = (inner.loc, loc)
+        if self.pending:
+            for inner in self.pending:
+                inner.pos, inner.loc = op.pos, loc
+                self.rewriter.insert(inner, op)
+            self.pending.clear()
+        self.rewriter.update(op, name, form.attrs, operands, loc)
+        if self.clear_until:
+            self.clear_until.clear()
+        return True
+
+    def _is_plain(self, op: Op) -> bool:
+        return op.outputs is None and not (op.regions or op.successors or op in self.unverified)
+
     def rebuild(
         self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, site: Site, name: str, operands: list[Any],
-        **parts: Any,
+        fields: Mapping[str, Any] | None = None, types: Any = None, regions: Sequence[Any] | None = None,
     ) -> bool:  # fmt: skip
-        """Replace `op` by a new op, which takes its types and attributes where `parts` gives none."""
-        if site.plain and not op.regions and op.outputs is None:
-            key = (site, name, op.name, op.attrs, op.type, *[value.type for value in operands])
-            form = self.forms.get(key)
-            if (
-                form is not None
-                and not self._clear_until
-                and (name is not op.name or form.attrs is not op.attrs or self._differ(operands, op))
-            ):
-                # Seen before, and built only from what the source bound: nothing is left to check.
-                self.firings.append((rule, len(self.entries), op, matched, bindings))
-                loc = _fused(op, matched)
-                if pending := self.pending:
-                    for inner in pending:
-                        inner.pos, inner.loc = op.pos, loc
-                        self.rewriter.insert(inner, op)
-                    pending.clear()
-                self.rewriter.update(op, name, form.attrs, operands, loc)
-                return True
-        else:
-            key = None
-        self.root = op
-        new = self.build(site, name, operands, replacing=op, **parts)
-        form = self.pending[new]
-        if key and form and not (form.contextual or new.regions or new.successors) and form.types == op.result_types:
-            self.forms[key] = form
+        """Replace `op` by a new op, which takes its types and attributes where the rule gives none."""
+        new = self.build(site, name, operands, fields, types, regions, op)
         if self.replace(rule, op, matched, bindings, new):
             return True
         # What a `let` built stays pending, since the rule's clauses may hold in another way.
-        self.pending = {} if site.plain else {inner: form for inner, form in self.pending.items() if inner is not new}
+        self.pending.pop(new, None)
         return False
 
     def _differ(self, operands: list[Value], op: Op) -> bool:
