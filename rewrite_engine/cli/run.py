@@ -40,7 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         del parser.parse_known_args
         return parser.parse_known_intermixed_args(*given)
 
-    parser.parse_known_args = intermixed  # type: ignore[method-assign]
+    parser.parse_known_args = intermixed  # type: ignore[assignment, method-assign]
 
 
 def _read(word: str) -> list[Any]:
@@ -82,5 +82,5 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     labelled = [("", array) for array in results] + [(f"argument {i} = ", array) for i, array in written.items()]
     for label, array in labelled:
-        print(label + np.array2string(array, separator=", ", prefix=label, floatmode="unique"))
+        print(label + np.array2string(array, separator=", ", prefix=label, floatmode="unique", threshold=array.size))
     return 0

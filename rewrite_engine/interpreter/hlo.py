@@ -195,3 +195,7 @@ _HANDLERS: dict[str, Handler] = {
 }
 
 HANDLERS = {f"{dialect}.{name}": handler for dialect in ("stablehlo", "mhlo") for name, handler in _HANDLERS.items()}
+# On one device, a sharding changes nothing.
+HANDLERS |= dict.fromkeys(
+    ("sdy.propagation_barrier", "sdy.reshard", "sdy.sharding_constraint"), HANDLERS["stablehlo.optimization_barrier"]
+)

@@ -40,7 +40,7 @@ HANDLER_MODULES = {
     **dict.fromkeys(("builtin", "func", "cf", "scf", "tosa"), "control"),
     **dict.fromkeys(("memref", "bufferization"), "memory"),
     **dict.fromkeys(("linalg", "tensor", "sparse_tensor"), "structured"),
-    **dict.fromkeys(("stablehlo", "mhlo"), "hlo"),
+    **dict.fromkeys(("stablehlo", "mhlo", "sdy"), "hlo"),
 }
 # An op costs one step, and another for each time it makes this many elements.
 ELEMENTS_PER_STEP = 2048

@@ -15,7 +15,7 @@ import numpy as np
 
 from rewrite_engine.interpreter.buffers import MemRef
 from rewrite_engine.interpreter.lanes import accumulation, is_lanewise, map_region, run_lanes
-from rewrite_engine.interpreter.machine import Attrs, Frame, Handler, Values
+from rewrite_engine.interpreter.machine import ELEMENTS_PER_STEP, Attrs, Frame, Handler, Values
 from rewrite_engine.ir.affine import AffineMapAttr
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.ir.types import VectorType, element_type
@@ -122,7 +122,7 @@ def _run_whole(
     arguments = region.blocks[0].arguments
     summed = accumulation(machine, region, arguments[-1]) if count > 1 and width < FEW_LANES else None
     stride = CHUNK // width if summed else 1
-    machine.foresee(count // stride)
+    machine.foresee(max(count // stride, count * width // ELEMENTS_PER_STEP * machine.plan(region.blocks[0]).cost))
     for start in range(0, count, stride):
         taken = min(stride, count - start)
         turn = np.arange(start, start + taken).reshape(-1, *[1] * len(lanes)) if summed else start

@@ -76,9 +76,12 @@ def declared_shape(type: Type) -> Shape | None:
 
 
 def to_array(attribute: Attribute) -> Array:
-    """The read-only array for a constant. A splat takes the memory of one element."""
-    if isinstance(attribute, IntegerAttr | FloatAttr):
-        return to_array(DenseAttr.of_splat(TensorType((), attribute.type), attribute))
+    """The array for a constant, not to be written. A splat takes the memory of one element."""
+    if isinstance(attribute, IntegerAttr):
+        return np.array(attribute.value, dtype_of(attribute.type))
+    if isinstance(attribute, FloatAttr):
+        dtype = dtype_of(attribute.type)
+        return np.ndarray((), dtype, attribute.bits.to_bytes(dtype.itemsize, "little"))
     if isinstance(attribute, DenseAttr):
         flat = from_bytes(attribute.data, attribute.type.element)
         shape = attribute.type.shape or ()
@@ -107,6 +110,10 @@ def from_bytes(data: bytes, element: Type) -> Array:
 
 def to_attribute(array: Array, type: Type) -> Attribute:
     """The constant of a scalar or statically shaped type. A 0-d array gives a splat."""
+    if isinstance(type, IntegerType | IndexType):
+        return IntegerAttr(array.item(), type)
+    if isinstance(type, FloatType):
+        return FloatAttr(int.from_bytes(array.tobytes(), "little"), type)
     if not isinstance(type, ShapedType):
         scalar = DenseAttr(TensorType((), type), _to_bytes(array, type)).splat
         assert scalar is not None

@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from rewrite_engine.semantics.kernels import MODULES
+from rewrite_engine.semantics.kernels import DIALECTS
 
 if TYPE_CHECKING:
     from rewrite_engine.ir.attributes import Attribute, OpAttributes
@@ -16,20 +16,24 @@ if TYPE_CHECKING:
     from rewrite_engine.ir.ops import Op
     from rewrite_engine.ir.types import Type
 
+# Ops that hold a constant operand, though no rule could build one of their type; and the attribute that holds it.
+SHAPE_CONSTANTS = {"tosa.const_shape": "values"}
+
 
 def fold(op: Op, registry: Registry) -> list[Attribute] | None:
     """The constant for each result of `op`, or None when it cannot or should not be folded."""
     constants = []
     for value in op.operands:
         producer = registry.get(value.name) if value.name else None
-        constant = value.attrs.all.get(producer.constant) if producer and producer.constant else None  # type: ignore[attr-defined]
+        holder = producer and (producer.constant or SHAPE_CONSTANTS.get(value.name))
+        constant = value.attrs.all.get(holder) if holder else None  # type: ignore[attr-defined]
         if constant is None:
             return None
         constants.append(constant)
     definition = registry.get(op.name)
     if definition is None or definition.constant or definition.effect != "pure" or definition.terminator:
         return None
-    if op.regions or op.outputs == () or op.dialect not in MODULES:
+    if op.regions or op.outputs == () or op.name in SHAPE_CONSTANTS or op.dialect not in DIALECTS:
         return None
     if any(getattr(type, "size", 1) is None or getattr(type, "encoding", None) for type in op.result_types):
         return None
@@ -48,7 +52,7 @@ def _computed(
 ) -> list[Attribute] | None:
     from rewrite_engine.semantics.folding import compute
 
-    return compute(definition.name, definition.plain(attrs), constants, types, results)
+    return compute(definition, attrs, constants, types, results)
 
 
 _remembered = lru_cache(maxsize=1 << 16)(_computed)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from rewrite_engine.ir.attributes import Attribute
-from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.attributes import Attribute, OpAttributes
+from rewrite_engine.ir.definitions import Invalid, OpDef
 from rewrite_engine.ir.dense import DenseAttr, SparseAttr
 from rewrite_engine.ir.types import Type
 from rewrite_engine.semantics.arrays import to_array, to_attribute
@@ -25,19 +26,30 @@ MAX_GROWTH = 2
 
 
 def compute(
-    name: str, attrs: Mapping[str, Any], constants: Sequence[Attribute], types: Sequence[Type], results: Sequence[Type]
+    definition: OpDef,
+    attrs: OpAttributes,
+    constants: Sequence[Attribute],
+    types: tuple[Type, ...],
+    results: tuple[Type, ...],
 ) -> list[Attribute] | None:
-    kernel = find(name)
-    if kernel is None or any(isinstance(constant, SparseAttr) for constant in constants):
+    kernel = find(definition.name)
+    if kernel is None or SparseAttr in map(type, constants):
         return None
     try:
+        call = (_call.__wrapped__ if attrs.bulky else _call)(definition, attrs, types, results).fresh()
         with np.errstate(all="ignore"):
-            arrays = _results(kernel, Call(attrs, types, results, MAX_ELEMENTS), constants)
-        found = [to_attribute(array, type) for array, type in zip(arrays, results, strict=True)]
-    except (Undefined, Unsupported, TooLarge, Invalid, ValueError, IndexError):
+            arrays = _results(kernel, call, constants)
+        found = list(map(to_attribute, arrays, results))
+    except (Undefined, Unsupported, TooLarge, Invalid, ValueError, IndexError, OverflowError):
         return None
-    room = max(SMALL_ELEMENTS, MAX_GROWTH * sum(map(_stored, constants)))
-    return found if max(map(_stored, found)) <= room else None
+    size = max(map(_stored, found))
+    return found if size <= SMALL_ELEMENTS or size <= MAX_GROWTH * sum(map(_stored, constants)) else None
+
+
+@lru_cache(maxsize=1024)
+def _call(definition: OpDef, attrs: OpAttributes, types: tuple[Type, ...], results: tuple[Type, ...]) -> Call:
+    """Shared by every thread, so kernels get a copy to report to."""
+    return Call(definition.plain(attrs), types, results, MAX_ELEMENTS)
 
 
 def _stored(constant: Attribute) -> int:
@@ -46,12 +58,13 @@ def _stored(constant: Attribute) -> int:
 
 def _results(kernel: Kernel, call: Call, constants: Sequence[Attribute]) -> list[Array]:
     """An array for each result, which is 0-d for a splat."""
-    operands = [to_array(constant) for constant in constants]
-    if kernel.elementwise and all(_stored(constant) == 1 for constant in constants):
-        return apply(kernel, call, [_first(operand) for operand in operands], _judge)
+    scalars: list[Any] = [getattr(constant, "splat", constant) for constant in constants]
+    if kernel.elementwise and None not in scalars:
+        return apply(kernel, call, list(map(to_array, scalars)), _judge)
+    operands = list(map(to_array, constants))
     moves = kernel.moved is not None and not kernel.elementwise
     if kernel.moved and moves:
-        splats = {getattr(constant, "splat", constant) for constant in constants[kernel.moved]}
+        splats = set(scalars[kernel.moved])
         if len(splats) == 1 and None not in splats:
             if kernel.partial:
                 _checked(kernel, call, operands)

@@ -13,16 +13,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rewrite_engine.semantics.kernels.calls import Kernel
 
-MODULES = {name: name for name in ("arith", "math", "tensor", "linalg", "tosa", "stablehlo", "chlo")} | {
-    "mhlo": "stablehlo"
-}
+DIALECTS = ("arith", "math", "tensor", "linalg", "tosa", "stablehlo", "chlo", "mhlo")
 
 
 @cache
 def find(name: str) -> Kernel | None:
     """The kernel of a region-free op without effects."""
     dialect, _, op = name.partition(".")
-    if dialect not in MODULES:
+    if dialect not in DIALECTS:
         return None
-    kernels: dict[str, Kernel] = import_module(f"{__name__}.{MODULES[dialect]}").KERNELS
+    kernels: dict[str, Kernel] = import_module(f"{__name__}.{dialect}").KERNELS
     return kernels.get(op)

@@ -78,6 +78,12 @@ class Call:
             self.flags |= {"nnan", "ninf", "nsz"}
         self.wide = any(format.dtype.hasobject for format in (*self.inputs, *self.outputs))
 
+    def fresh(self) -> Call:
+        """A copy with hazards of its own."""
+        twin = object.__new__(Call)
+        twin.__dict__.update(self.__dict__, hazards=[])
+        return twin
+
     @property
     def shape(self) -> Shape:
         """The declared shape of the first result, which must be static."""

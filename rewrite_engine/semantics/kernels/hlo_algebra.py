@@ -29,7 +29,7 @@ def _narrowed(total: Array, format: Format) -> Array:
     return wrap(total, format) if format.integral else rounded(total, format)
 
 
-def _contract(
+def contract(
     call: Call, lhs: Array, rhs: Array, batching: Sequence[Sequence[int]], contracting: Sequence[Sequence[int]]
 ) -> Array:
     stacks, shapes = [], []
@@ -45,11 +45,13 @@ def _contract(
     return _narrowed(np.matmul(stacks[0], stacks[1].swapaxes(1, 2)), call.output).reshape(shape)
 
 
-def _dot_general(call: Call, lhs: Array, rhs: Array) -> Array:
+def _dot_general(call: Call, lhs: Array, rhs: Array, *extra: Array) -> Array:
+    if extra:
+        raise Unsupported("it has scales or sparsity operands")
     numbers = call.attrs["dot_dimension_numbers"]
     batching = [numbers["lhs_batching_dimensions"], numbers["rhs_batching_dimensions"]]
     contracting = [numbers["lhs_contracting_dimensions"], numbers["rhs_contracting_dimensions"]]
-    return _contract(call, lhs, rhs, batching, contracting)
+    return contract(call, lhs, rhs, batching, contracting)
 
 
 def _einsum(call: Call, *operands: Array) -> Array:
@@ -194,7 +196,7 @@ KERNELS = {
     "batch_norm_training": Kernel(_normalise_training),
     "cholesky": Kernel(_cholesky),
     "convolution": Kernel(_convolution),
-    "dot": Kernel(lambda call, lhs, rhs: _contract(call, lhs, rhs, [(), ()], [[lhs.ndim - 1], [0]])),
+    "dot": Kernel(lambda call, lhs, rhs: contract(call, lhs, rhs, [(), ()], [[lhs.ndim - 1], [0]])),
     "dot_general": Kernel(_dot_general),
     "dynamic_conv": Kernel(_convolution),
     "einsum": Kernel(_einsum),

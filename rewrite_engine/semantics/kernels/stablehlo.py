@@ -1,4 +1,4 @@
-"""Kernels of StableHLO and MHLO: the elementwise ones, and the table of all.
+"""Kernels of StableHLO: the elementwise ones, and the table of all.
 
 Where the specification leaves a result to the implementation, it is the one that XLA gives.
 """

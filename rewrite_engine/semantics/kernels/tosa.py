@@ -1,4 +1,4 @@
-"""Kernels of TOSA's elementwise, data-layout and simple reducing ops. What its specification REQUIREs is checked."""
+"""Kernels of TOSA's elementwise, data-layout and simple reducing ops. Integer sums and products wrap."""
 
 from __future__ import annotations
 
@@ -8,9 +8,11 @@ from rewrite_engine.semantics.formats import Array, wrap
 from rewrite_engine.semantics.kernels import floats, integers, layout, numbers
 from rewrite_engine.semantics.kernels.calls import ALL, FIRST, SELECT, Call, Function, Kernel, elementwise, plain
 from rewrite_engine.semantics.kernels.conversions import convert
+from rewrite_engine.semantics.kernels.hlo_algebra import contract
 from rewrite_engine.semantics.kernels.integers import exact
 from rewrite_engine.semantics.kernels.math import REAL
 from rewrite_engine.semantics.kernels.tensor import concatenate
+from rewrite_engine.semantics.types.tosa import shape_rank
 
 
 def _extreme(kernel: Kernel, on_floats: Function) -> Function:
@@ -82,6 +84,16 @@ def _table(call: Call, x: Array, table: Array) -> Array:
         return wrap(table[x + 128], call.output)
     index = (x + 32768) >> 7
     return wrap((table[index] << 7) + (table[index + 1] - table[index]) * (x & 127), call.output)
+
+
+def _const_shape(call: Call) -> Array:
+    return np.array(call.attrs["values"], np.int64)[: shape_rank(call.results[0])]
+
+
+def _matmul(call: Call, a: Array, b: Array, *zero_points: Array) -> Array:
+    if call.output.integral and zero_points:
+        a, b = (x.astype(np.int64) - point.item() for x, point in zip((a, b), zero_points, strict=True))
+    return contract(call, a, b, [[0], [0]], [[2], [1]])
 
 
 def _reshape(call: Call, x: Array, shape: Array) -> Array:
@@ -179,8 +191,10 @@ _FIRST_AND_THIRD = slice(0, 3, 2)
 KERNELS = elementwise(_ELEMENTWISE, broadcasts=True) | {
     "argmax": Kernel(_argmax),
     "concat": Kernel(lambda call, *parts: concatenate(call, parts, call.attrs["axis"]), moved=ALL),
+    "const_shape": Kernel(_const_shape),
     "gather": Kernel(_gather, moved=FIRST, partial=True),
     "identity": Kernel(lambda call, x: x, moved=FIRST),
+    "matmul": Kernel(_matmul),
     "pad": Kernel(_pad, moved=_FIRST_AND_THIRD),
     "reduce_all": _reduction(np.bitwise_and),
     "reduce_any": _reduction(np.bitwise_or),
