@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rewrite_engine.dialects import core_checks as checks
-from rewrite_engine.dialects.core_checks import all_of, keeps_element, keeps_shape, types_of
+from rewrite_engine.dialects.core_checks import keeps_element, types_of
 from rewrite_engine.dialects.core_syntax import CONVERSION
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid
 from rewrite_engine.ir.ops import Op
@@ -29,7 +29,8 @@ def _converts(source: type[ShapedType], result: type[ShapedType]) -> checks.Veri
             raise Invalid(f"cannot turn {op.operands[0].type} into {op.type}")
         if isinstance(op.operands[0].type, source) and isinstance(op.type, result):
             keeps_element(op, attrs)
-            keeps_shape(op, attrs)
+            if shaped(op.operands[0].type).shape != shaped(op.type).shape:
+                raise Invalid(f"needs the same shape in {op.operands[0].type} and {op.type}")
 
     return verify
 
@@ -65,7 +66,6 @@ OPS.add(
     "",
     CONVERSION,
     infer=lambda types, attrs: [types[0]],
-    verify=all_of(keeps_element, keeps_shape),
 )
 OPS.add(
     "to_buffer",

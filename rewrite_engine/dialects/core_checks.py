@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
+from rewrite_engine.dialects import REGISTRY
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Effect, Invalid, TypeFunction
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.ir.types import DYNAMIC, MemRefType, ShapedType, TensorType, Type, element_type
@@ -51,8 +52,11 @@ def all_of(*checks: Verifier) -> Verifier:
 
 
 def inside(*parents: str) -> ContextVerifier:
+    """A user's own op may be declared `like` one of the parents, so only built-in ops are refused."""
+
     def verify(op: Op, attrs: Attrs, lookup: Lookup) -> None:
-        if op.parent is None or op.parent.name not in parents:
+        parent = op.parent
+        if parent is None or (parent.name not in parents and REGISTRY.get(parent.name)):
             raise Invalid(f"must be directly inside {' or '.join(parents)}")
 
     return verify

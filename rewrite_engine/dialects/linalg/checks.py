@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rewrite_engine.dialects import REGISTRY
 from rewrite_engine.dialects import core_checks as checks
 from rewrite_engine.dialects.core_checks import Lookup, attribute_type, check_count, types_of
 from rewrite_engine.dialects.linalg.bodies import YIELD, scalar_type
@@ -86,7 +87,7 @@ def transpose(op: Op, attrs: Attrs) -> None:
 def index(op: Op, attrs: Attrs, lookup: Lookup) -> None:
     parent = op.parent
     iterators = parent.attrs.all.get("iterator_types") if parent else None
-    if iterators is None and (parent is None or parent.name not in STRUCTURED):
+    if iterators is None and (parent is None or (parent.name not in STRUCTURED and REGISTRY.get(parent.name))):
         raise Invalid("must be directly inside a structured op")
     if attrs["dim"] < 0 or (iterators is not None and attrs["dim"] >= len(iterators.plain())):
         raise Invalid(f"names loop {attrs['dim']}, which the op around it does not have")

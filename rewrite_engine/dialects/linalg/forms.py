@@ -89,6 +89,8 @@ def _parse_traits(p: OpParser, state: State) -> None:
 
 
 def _print_traits(p: OpPrinter, op: Op) -> str:
+    if not op.operands:
+        raise Inexpressible  # The region would be read as attributes.
     traits = {
         name: item for name in ("doc", "indexing_maps", "iterator_types", "library_call") if (item := p.take(name))
     }

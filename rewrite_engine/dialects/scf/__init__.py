@@ -32,10 +32,10 @@ def _verify_for(op: Op, attrs: Attrs) -> None:
 
 def _verify_parallel(op: Op, attrs: Attrs) -> None:
     _check_results(op, attrs)
-    counts = attrs[SEGMENT_SIZES][:3]
-    if len(set(counts)) > 1 or not counts[0]:
-        raise Invalid("needs one or more lower bounds, and as many upper bounds and steps")
-    check_block(op.regions[0], [INDEX] * counts[0], "scf.reduce", op.result_types)
+    steps = attrs[SEGMENT_SIZES][2]
+    if not steps:
+        raise Invalid("needs at least one loop")
+    check_block(op.regions[0], [INDEX] * steps, "scf.reduce", op.result_types)
 
 
 def _verify_forall(op: Op, attrs: Attrs) -> None:

@@ -18,6 +18,7 @@ from rewrite_engine.dialects.core_syntax import (
 from rewrite_engine.ir.attributes import UNIT
 from rewrite_engine.ir.types import INDEX
 from rewrite_engine.syntax.format import Directive
+from rewrite_engine.syntax.op_printer import Inexpressible
 from rewrite_engine.syntax.state import RESULTS, State
 
 if TYPE_CHECKING:
@@ -90,6 +91,8 @@ def _parse_parallel(p: OpParser, state: State) -> None:
 
 
 def _print_parallel(p: OpPrinter, op: Op) -> str:
+    if len({len(p.group(slot)) for _, slot, _ in BOUNDS}) > 1:
+        raise Inexpressible  # MLIR's verifier lets this pass, and its parser does not.
     bounds = " ".join([f"{keyword} ({p.labels(p.group(slot))})" for keyword, slot, _ in BOUNDS])
     inits = f" init ({p.labels(p.group('inits'))})" if op.results else ""
     return f" ({p.labels(op.regions[0].blocks[0].arguments)}) {bounds}{inits}{print_arrow(p, op)}{_print_body(p, op)}"

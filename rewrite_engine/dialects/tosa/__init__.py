@@ -22,6 +22,7 @@ _MODE = "mode: enum<#tosa.resize_mode>(NEAREST_NEIGHBOR, BILINEAR)"
 _POOL = "kernel: array<i64>, stride: array<i64>, pad: array<i64>"
 _ACCUMULATOR = "stride: array<i64>, acc_type: type, local_bound?: bool = false"
 _CONVOLVED = "input weight bias input_zp weight_zp"
+_BROADCASTS = (infer.binary, infer.comparison, infer.select)
 _FIRST, _ALL = same_elements(slice(1)), same_elements(slice(None))
 
 
@@ -41,7 +42,7 @@ def _add(
     dictionary = f"custom<BareEnum>(${enums[0]})" if enums else "attr-dict"
     if function:
         hooks["infer"] = function
-        verifiers = (*verifiers, shaped_like(function))
+        verifiers = (*verifiers, (checks.broadcast if function in _BROADCASTS else shaped_like)(function))
     OPS.add(
         names,
         f"({inputs}) {{{attributes}}} -> ({outputs})",
@@ -63,7 +64,7 @@ _add(
 )
 _add("sin cos", "input:tensor(float)", "", infer.same, _ALL, traits="elementwise")
 _add("logical_not", "input:tensor(i1)", "", infer.same, _ALL, traits="elementwise")
-_add("identity", "input", "", infer.same, _ALL, traits="elementwise")
+_add("identity", "input", traits="elementwise", infer=infer.same)
 _add("clamp", "input", f"min_val: any, max_val: any, {_NAN}", infer.same, _ALL, checks.clamp, traits="elementwise")
 _add("cast", "input", "", None, keeps_shape, traits="elementwise")
 _add("negate", "input input_zp output_zp", "", infer.same, _ALL)
@@ -71,9 +72,10 @@ _add("table", "input table", "", infer.table)
 _add("add bitwise_and bitwise_or bitwise_xor", "lhs rhs", "", infer.binary, _ALL, traits="commutative")
 _add("logical_and logical_or logical_xor", "lhs:tensor(i1) rhs", "", infer.binary, _ALL, traits="commutative")
 _add("maximum minimum", "lhs rhs", _NAN, infer.binary, _ALL, traits="commutative")
-_add("sub pow intdiv logical_left_shift logical_right_shift", "lhs rhs", "", infer.binary, _ALL)
+_add("intdiv", "lhs:tensor(i32|i64) rhs", "", infer.binary, _ALL)
+_add("sub pow logical_left_shift logical_right_shift", "lhs rhs", "", infer.binary, _ALL)
 _add("arithmetic_right_shift", "lhs rhs", "round: bool", infer.binary, _ALL)
-_add("mul", "lhs rhs shift:tensor(i8)", "", infer.binary, checks.mul, traits="commutative")
+_add("mul", "lhs rhs shift:tensor(i8)", "", None, checks.mul, traits="commutative", infer=infer.binary)
 for _names, _traits in (("equal", "commutative"), ("greater greater_equal", "")):
     _add(
         _names,
@@ -89,8 +91,6 @@ _add(
     "rescale",
     "input multiplier shift input_zp output_zp",
     f"scale32: bool, {_ROUNDING}, per_channel: bool, input_unsigned: bool, output_unsigned: bool",
-    None,
-    keeps_shape,
 )
 _add("apply_scale", "value:like(int) multiplier:like(int) shift:like(i8)", _ROUNDING, results="output:like(int)")
 
@@ -106,22 +106,43 @@ _add("slice", "input start:any size:any", "", None, _FIRST, shape_operands(1, 1)
 _add("tile", "input multiples:any", "", None, _FIRST, shape_operands(1))
 _add("resize", "input scale:any offset:any border:any", _MODE, None, shape_operands())
 _add("concat", "inputs...", "axis: i32", infer.concat, _ALL)
-_add("reverse", "input", "axis: i32", infer.reverse, _ALL)
+_add("reverse", "input", "axis: i32", None, _ALL, shape_operands(), checks.axis, infer=infer.same)
 _add("transpose", "input", "perms: array<i32>", infer.transpose, _ALL)
 _add("gather", "values indices", "", infer.gather, _FIRST)
 _add("scatter", "values indices input", "", infer.scatter, same_elements(slice(0, 3, 2)))
 
 # Windows and products.
-_add("avg_pool2d", "input input_zp output_zp", f"{_POOL}, acc_type: type", infer.pool2d)
-_add("max_pool2d", "input", f"{_POOL}, {_NAN}", infer.pool2d, _ALL)
+_add(
+    "avg_pool2d",
+    "input input_zp output_zp",
+    f"{_POOL}, acc_type: type",
+    None,
+    checks.windows(infer.pool2d),
+    infer=infer.pool2d,
+)
+_add("max_pool2d", "input", f"{_POOL}, {_NAN}", None, _ALL, checks.windows(infer.pool2d), infer=infer.pool2d)
 for _names, _function in (
     ("conv2d", infer.conv2d),
     ("conv3d", infer.conv3d),
     ("depthwise_conv2d", infer.depthwise_conv2d),
 ):
-    _add(_names, _CONVOLVED, f"pad: array<i64>, dilation: array<i64>, {_ACCUMULATOR}", _function)
-_add("transpose_conv2d", _CONVOLVED, f"out_pad: array<i64>, {_ACCUMULATOR}", infer.conv2d)
-_add("matmul", "a b a_zp b_zp", "", infer.matmul)
+    _add(
+        _names,
+        _CONVOLVED,
+        f"pad: array<i64>, dilation: array<i64>, {_ACCUMULATOR}",
+        None,
+        checks.windows(_function),
+        infer=_function,
+    )
+_add(
+    "transpose_conv2d",
+    _CONVOLVED,
+    f"out_pad: array<i64>, {_ACCUMULATOR}",
+    None,
+    checks.windows(infer.conv2d),
+    infer=infer.conv2d,
+)
+_add("matmul", "a b a_zp b_zp", "", None, checks.ranks(3, 3, 1, 1, 3), infer=infer.matmul)
 _add("fft2d", "real imag", "inverse: bool, local_bound?: bool = false", infer.fft2d, _ALL, results="out_real out_imag")
 _add("rfft2d", "real", "local_bound?: bool = false", infer.rfft2d, _ALL, results="out_real out_imag")
 _add("cast_from_block_scaled", "data scale", _BLOCKS, None, keeps_shape)

@@ -7,12 +7,12 @@ from math import prod
 
 from rewrite_engine.dialects import core_checks as checks
 from rewrite_engine.dialects.core_checks import Lookup, Verifier, attribute_type, check_count, types_of
-from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.definitions import Invalid, TypeFunction
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.ir.types import DYNAMIC, I1, DialectType, FloatType, TensorType, Type, element_type
-from rewrite_engine.semantics.types.extents import Attrs, Shape, shape_text, shaped
-from rewrite_engine.semantics.types.tosa import shape_rank
+from rewrite_engine.semantics.types.extents import Attrs, Shape, check_axes, shape_of, shape_text, shaped
+from rewrite_engine.semantics.types.tosa import binary, shape_rank
 
 
 def _check_elements(types: Sequence[Type]) -> None:
@@ -27,6 +27,44 @@ def mul(op: Op, attrs: Attrs) -> None:
     """An integer product may be wider than its factors."""
     same_elements(slice(2), result=isinstance(element_type(op.type), FloatType))(op, attrs)
     checks.check_shape(op.operands[2].type, [1])
+    binary(types_of(op.operands), attrs)
+
+
+def broadcast(infer: TypeFunction) -> Verifier:
+    """While the ranks differ it is not settled which dimensions pair up, so any shapes will do."""
+    check = checks.shaped_like(infer)
+
+    def verify(op: Op, attrs: Attrs) -> None:
+        if len({shaped(value.type).rank for value in op.operands}) == 1:
+            check(op, attrs)
+
+    return verify
+
+
+def axis(op: Op, attrs: Attrs) -> None:
+    rank = shaped(op.operands[0].type).rank
+    if rank is not None:
+        check_axes([attrs["axis"]], rank, "axis")
+
+
+def ranks(*expected: int) -> Verifier:
+    """The ranks of the operands and then of the results."""
+
+    def verify(op: Op, attrs: Attrs) -> None:
+        for value, rank in zip([*op.operands, *op.results], expected, strict=True):
+            checks.check_shape(value.type, [DYNAMIC] * rank)
+
+    return verify
+
+
+def windows(infer: TypeFunction) -> Verifier:
+    """Like MLIR, this checks the result's spatial dimensions, and neither its batch nor its channels."""
+
+    def verify(op: Op, attrs: Attrs) -> None:
+        for type in infer(types_of(op.operands), attrs) or ():
+            checks.check_shape(op.type, [DYNAMIC, *shape_of(type)[1:-1], DYNAMIC])
+
+    return verify
 
 
 def clamp(op: Op, attrs: Attrs) -> None:

@@ -38,7 +38,7 @@ def _row_major(shape: Shape, innermost: int | None = 1) -> list[int | None]:
     strides, stride = [], innermost
     for extent in reversed(shape):
         strides.append(stride)
-        stride = None if extent == DYNAMIC or stride is None else stride * extent
+        stride = None if extent in (DYNAMIC, 0) or stride is None else stride * extent
     return strides[::-1]
 
 

@@ -106,11 +106,6 @@ def argmax(types: Sequence[Type], attrs: Attrs) -> list[Type]:
     return [TensorType(_along_axis(types[0], attrs["axis"], ()), I32)]
 
 
-def reverse(types: Sequence[Type], attrs: Attrs) -> list[Type]:
-    _along_axis(types[0], attrs["axis"], ())
-    return [types[0]]
-
-
 def concat(types: Sequence[Type], attrs: Attrs) -> list[Type]:
     shapes = [shape for type in types if (shape := shaped(type).shape) is not None]
     shape = concatenated(shapes, attrs["axis"]) if len(shapes) == len(types) else None
@@ -127,8 +122,7 @@ def table(types: Sequence[Type], attrs: Attrs) -> list[Type]:
 
 
 def matmul(types: Sequence[Type], attrs: Attrs) -> list[Type]:
-    (n, h, c), (batch, inner, w) = _dims(types[0], 3), _dims(types[1], 3)
-    common([c, inner])
+    (n, h, _), (batch, _, w) = _dims(types[0], 3), _dims(types[1], 3)
     element = shaped(types[0]).element
     if isinstance(element, IntegerType):
         element = IntegerType(48 if element is I16 else 32)
