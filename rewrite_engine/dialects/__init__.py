@@ -19,5 +19,6 @@ DIALECTS = (
     "chlo",
     "mhlo",
     "sdy",
+    "shape",
 )
 REGISTRY = Registry("rewrite_engine.dialects")

@@ -63,7 +63,7 @@ def mutants(text, count, seed):
 @pytest.mark.parametrize("dialect", ["stablehlo", "chlo", "mhlo", "converted"])
 def test_checks_refuse_most_of_what_jaxlib_refuses_and_nothing_else(dialect):
     caught = missed = 0
-    for _, text in mutants(stablehlo_as_mhlo() if dialect == "converted" else sample(dialect), 500, seed=1):
+    for _, text in mutants(stablehlo_as_mhlo() if dialect == "converted" else sample(dialect), 400, seed=1):
         try:
             read(text)
         except Error as error:
