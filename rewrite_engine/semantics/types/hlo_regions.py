@@ -83,16 +83,19 @@ def _operand_types(op: Op) -> list[Type]:
     return [value.type for value in op.operands]
 
 
-def _require_signature(name: str, region: Region, takes: Sequence[Type], returns: Sequence[Type]) -> None:
+def _require_signature(
+    name: str, region: Region, takes: Sequence[Type], returns: Sequence[Type], *, elements: bool = True
+) -> None:
+    """Without `elements`, only the shapes of the arguments count: some regions may take floats of any precision."""
     arguments, returned = signature(region)
-    require_types(f"the arguments of the {name}", arguments, takes)
+    require_types(f"the arguments of the {name}", arguments, takes, elements=elements)
     require_types(f"the values that the {name} returns", returned, returns)
 
 
 def check_combiner(op: Op, attrs: Attrs) -> None:
     """The last region combines two sets of values into one, whose element types are those of the results."""
-    returned = signature(op.regions[-1])[1]
-    _require_signature("region", op.regions[-1], returned * 2, returned)
+    arguments, returned = signature(op.regions[-1])
+    _require_signature("region", op.regions[-1], returned * 2, arguments[: len(returned)], elements=False)
     require_types("the elements of the results", _scalars(op.result_types), _scalars(returned))
     for given, combined in zip(tensors(_operand_types(op)), tensors(returned), strict=False):
         widens = type(given.element) is type(combined.element) or elements_agree(given.element, combined.element)
@@ -100,7 +103,7 @@ def check_combiner(op: Op, attrs: Attrs) -> None:
 
 
 def check_select_and_scatter(op: Op, attrs: Attrs) -> None:
-    _require_signature("select region", op.regions[0], _scalars(_operand_types(op)[:1]) * 2, TRUTH)
+    _require_signature("select region", op.regions[0], _scalars(_operand_types(op)[:1]) * 2, TRUTH, elements=False)
     check_combiner(op, attrs)
 
 
