@@ -60,7 +60,7 @@ def _broadcast_shape(left: Shape | None, right: Shape | None, placement: Sequenc
         stretched = {shape[axis], extent} - {1}
         if len(stretched - {DYNAMIC}) > 1:
             return None
-        shape[axis] = max(stretched, default=1)
+        shape[axis] = DYNAMIC if stretched == {0, DYNAMIC} else max(stretched, default=1)
     return tuple(shape)
 
 
