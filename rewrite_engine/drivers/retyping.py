@@ -41,6 +41,7 @@ class Retyping(Run):
         self.casts: set[Op] = set()
         self.built: list[Op] = []
         self.retyped = False
+        self.whole_type: Type | None = None
         self._types: dict[Type, Type] = {}
         self._attributes: dict[tuple[str, OpAttributes], OpAttributes] = {}
 
@@ -49,7 +50,9 @@ class Retyping(Run):
 
     def converted_type(self, type: Type) -> Type:
         if type not in self._types:
+            outer, self.whole_type = self.whole_type, type
             self._types[type] = map_types(type, self._apply_type_rules)
+            self.whole_type = outer
         return self._types[type]
 
     def _apply_type_rules(self, type: Type) -> Type:

@@ -1,0 +1,32 @@
+"""Layouts, maps and encodings."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from rewrite_engine.ir.affine import AffineMapAttr, StridedLayoutAttr
+from rewrite_engine.ir.attributes import Attribute, DialectAttr
+from rewrite_engine.rules.functions.lists import range_
+from rewrite_engine.rules.functions.types import is_memref, layout, type_of
+
+
+def identity_map(rank: int) -> Attribute:
+    """The affine map that takes this many dimensions to themselves."""
+    return AffineMapAttr.identity(len(range_(rank)))
+
+
+def is_strided(value: Any) -> bool:
+    """Whether it is a memref whose layout is the identity or is written `strided<...>`."""
+    return is_memref(value) and isinstance(layout(value), StridedLayoutAttr | None)
+
+
+def memory_space(value: Any) -> Any:
+    """A memref's memory space, or none for the default."""
+    return getattr(type_of(value), "memory_space", None)
+
+
+def attribute_name(attribute: Any) -> str | None:
+    """The name of a dialect's attribute, such as `"toy.mode"` for `#toy.mode<fast>`. Anything else gives none."""
+    found = re.match(r"#([\w.$]+)", attribute.text) if isinstance(attribute, DialectAttr) else None
+    return found[1] if found else None
