@@ -40,7 +40,7 @@ class Greedy:
         run = self.run
         self._sweep(run.module.op)
         first, fired = len(run.firings), -1
-        while fired != len(run.firings):
+        while fired != len(run.firings) or run.woken:
             fired = len(run.firings)
             run.woken += [*run.watching_all, *run.rewriter.spared]
             run.watching_all.clear()

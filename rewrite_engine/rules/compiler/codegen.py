@@ -21,8 +21,11 @@ BLANK = Line("")
 
 def generate(program: Program) -> list[Line]:
     writer = _Writer(program)
+    pure = _pure_functions(program)
     for name, function in program.functions.items():
         writer.function(name, ["run", *function.parameters], function.syntax.span)
+        if name in pure and re.search(r" for |\(run\b", function.body.text):
+            writer.lines.insert(-1, Line("@remembered"))
         writer.lines += (
             Line("    run.count_call()", function.syntax.span),
             Line(f"    return {function.body.text}", function.body.span),
@@ -42,6 +45,17 @@ def generate(program: Program) -> list[Line]:
         *(Line(f"    {stage},") for stage in stages),
         Line("]"),
     ]
+
+
+def _pure_functions(program: Program) -> set[str]:
+    """The defs that use the run only to pass it to each other."""
+    pure = set(program.functions)
+    while True:
+        users = {name: re.findall(r"(\w+\(|)\brun\b", program.functions[name].body.text) for name in pure}
+        impure = {name for name, calls in users.items() if any(call[:-1] not in pure for call in calls)}
+        if not impure:
+            return pure
+        pure -= impure
 
 
 def _comment(span: Span) -> Iterator[Line]:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 from rewrite_engine.ir.attributes import Attribute, FloatAttr, IntegerAttr, scalar_attribute
 from rewrite_engine.ir.dense import DenseAttr, ElementsAttr
 from rewrite_engine.ir.ops import Op, Value
-from rewrite_engine.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, TensorType, Type
+from rewrite_engine.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, TensorType
 from rewrite_engine.rules.functions.lists import MAX_LENGTH
 from rewrite_engine.rules.functions.types import element_type, type_of
 from rewrite_engine.rules.runtime.compiled import Site
-from rewrite_engine.rules.runtime.values import Declined, exact, number
+from rewrite_engine.rules.runtime.values import Declined, exact, number, token
 
 if TYPE_CHECKING:
     from rewrite_engine.rules.runtime.run import Run
@@ -41,17 +41,25 @@ def dense(value: Any, type: Any) -> Attribute:
 
 def const(run: Run, value: Any, type: Any = None) -> Op:
     """Builds a constant op from what `dense` takes or gives, in the root's dialect and by default of its type."""
-    if isinstance(value, ElementsAttr | IntegerAttr | FloatAttr) and type is None:
-        attribute: Any = value
-    else:
-        attribute = dense(value, run.converted_type(type_of(run.root)) if type is None else type)
-    wanted: Type | None = getattr(attribute, "type", None)
-    if wanted is None:
+    if type is None and not isinstance(value, (ElementsAttr, IntegerAttr, FloatAttr)):
+        type = run.converted_type(type_of(run.root))
+    wanted = value.type if type is None else type_of(type)
+    try:
+        key = (_SITE, token(value), wanted, run.root.name)
+    except ValueError:
+        key = None
+    if key and (known := run.memo.get(key)):
+        return run.build_plain(key, known, [])
+    attribute = value if type is None else dense(value, wanted)
+    if isinstance(wanted, ComplexType):
         raise Declined("no constant op holds a complex scalar")
     definition = run.registry.constant_op(run.root.dialect)
     if not isinstance(wanted, TensorType) and definition.name not in run.registry.declared:
         definition = run.registry.constant_op("")
-    return run.build(_SITE, definition.name, [], {definition.constant: attribute}, wanted)
+    op = run.build(_SITE, definition.name, [], {definition.constant: attribute}, wanted)
+    if key and (form := run.pending[op]) and form.plain:
+        run.memo[key], run.forms[key] = op.name, form
+    return op
 
 
 def elements(run: Run, constant: Any) -> tuple[Any, ...]:

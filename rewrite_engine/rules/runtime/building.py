@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from rewrite_engine.diagnostics import counted
 from rewrite_engine.ir.attributes import Attribute, OpAttributes
 from rewrite_engine.ir.copying import Copier, result_labels
 from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, SEGMENT_SIZES, Invalid, OpDef, Registry, group_sizes
-from rewrite_engine.ir.ops import Block, Op, Region, Value
+from rewrite_engine.ir.ops import WIDE, Block, Op, Region, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import verify_op
 from rewrite_engine.rules.runtime.compiled import Site
 from rewrite_engine.rules.runtime.matching import Matching
 from rewrite_engine.rules.runtime.support import spread
-from rewrite_engine.rules.runtime.values import Declined, describe, encode
+from rewrite_engine.rules.runtime.values import Declined, describe, encode, token
 from rewrite_engine.syntax.module import Module
 
 # The position of a new op until it takes that of the op it helps to replace.
@@ -46,6 +46,8 @@ class Form(NamedTuple):
     carried: bool
     # Has checks that look beyond the op, and so must wait until it is in place.
     contextual: bool
+    # Has one result, and nothing to check or to fill in when it is built again.
+    plain: bool
 
 
 class Building(Matching):
@@ -54,7 +56,9 @@ class Building(Matching):
         self.labels = module.labels
         # In the order of building. A copied op has no form.
         self.pending: dict[Op, Form | None] = {}
-        self.forms: dict[Key, Form | None] = {}
+        # Where a pending op goes, if not in front of the root.
+        self.homes: dict[Op, Op] = {}
+        self.forms: dict[Key, Form] = {}
         # The ops to verify in their place when the stage ends.
         self.unverified: dict[Op, Site] = {}
         # Effort that the journal's length does not show, in about the same units.
@@ -75,8 +79,8 @@ class Building(Matching):
         form = self.forms.get(key)
         if form is None:
             op = self.build(key[0], name, operands)
-            if op.outputs is None and not op.regions and op not in self.unverified:
-                self.forms[key] = self.pending[op]
+            if (form := self.pending[op]) and form.plain:
+                self.forms[key] = form
             return op
         op = Op(name, operands, form.attrs, form.types[0], next(self.labels), UNPLACED)
         self.pending[op] = form
@@ -95,39 +99,77 @@ class Building(Matching):
         """A new op. One that is `replacing` another takes what it does not give itself from that op."""
         definition = self.registry.get(name) or OpDef(name)
         try:
-            given = {key: _encode(definition, key, value) for key, value in fields.items()} if fields else {}
-            for value in fields.values() if fields else ():
-                self.work += len(value) // 4 if isinstance(value, tuple) else 0
-            operands = self._flatten(definition, operands, given, replacing)
-            wanted = None if types is None else _types(types)
-            return self._make(site, definition, operands, given, wanted, regions, replacing)
+            given = {key: self._encode(definition, key, value) for key, value in fields.items()} if fields else {}
+            for item in operands:
+                if not isinstance(item, Value) or item.type is None:
+                    operands = self._flatten(definition, operands, given)
+                    break
+            if SEGMENT_SIZES in definition.attributes:
+                _keep_or_find_sizes(definition, len(operands), given, replacing)
+            if len(operands) > WIDE:
+                self._count_operands(len(operands))
+            key: Key = (site, name, types, *given.items(), *[value.type for value in operands])
+            if replacing:
+                key += (replacing.name, replacing.attrs, replacing.type or replacing.result_types)
+            form = self.forms.get(key)
+            if form and form.plain and not regions and not (replacing and (replacing.regions or replacing.successors)):
+                op = Op(name, operands, form.attrs, form.types[0], next(self.labels), UNPLACED)
+                self.pending[op] = form
+                return op
+            return self._make(key, definition, operands, given, regions, replacing)
         except Misbuilt:
             raise
         except Invalid as error:
             raise Misbuilt(name, error, site) from None
 
+    def _encode(self, definition: OpDef, name: str, value: Any) -> Attribute | None:
+        if value is None:
+            return None
+        if isinstance(value, tuple):
+            self.work += len(value) // 4
+        declared = definition.attributes.get(name)
+        kind = declared.kind if declared else ANY_ATTRIBUTE
+        try:
+            key: Key | None = (kind, token(value))
+        except ValueError:
+            key = None
+        attribute: Attribute | None = self.memo.get(key) if key else None
+        if attribute is None:
+            try:
+                attribute = encode(kind, value)
+            except Invalid as error:
+                raise Invalid(f"attribute '{name}': {error}") from None
+            if key:
+                self.memo[key] = attribute
+        return attribute
+
+    def _count_operands(self, count: int) -> None:
+        if count > MAX_OPERANDS:
+            raise Invalid(f"it has more than {MAX_OPERANDS:,} operands")
+        self.work += count // 4
+
     def _make(
         self,
-        site: Site,
+        key: Key,
         definition: OpDef,
         operands: list[Value],
         given: dict[str, Attribute | None],
-        types: tuple[Type, ...] | None,
         regions: Sequence[Any] | None,
         replacing: Op | None,
     ) -> Op:
-        name = definition.name
-        operand_types = [value.type for value in operands]
-        key: Key = (site, name, types, *given.items(), *operand_types)
-        if replacing:
-            key = (*key, replacing.name, replacing.attrs, replacing.result_types)
+        site, name, wanted = key[:3]
         form = known = self.forms.get(key)
         if form is None:
             attrs = self.attributes_for(definition, given, replacing)
-            if types is None and replacing:
+            if wanted is not None:
+                types = _types(wanted)
+            elif replacing:
                 types = tuple(map(self.converted_type, replacing.result_types))
-            types = _infer(definition, operand_types, attrs) if types is None else types
-            form = Form(site, attrs, types, given, replacing is not None, definition.verify_in_context is not None)
+            else:
+                types = _infer(definition, [value.type for value in operands], attrs)
+            contextual = definition.verify_in_context is not None
+            plain = len(types) == 1 and not (contextual or definition.implied_regions or definition.terminator)
+            form = Form(site, attrs, types, given, replacing is not None, contextual, plain)
         op = Op.create(name, operands, form.attrs, form.types, result_labels(self.labels, len(form.types)), UNPLACED)
         if regions or definition.implied_regions or (replacing and (replacing.regions or replacing.successors)):
             self._add_regions(op, definition, regions, replacing)
@@ -160,32 +202,18 @@ class Building(Matching):
         attrs = definition.attributes_from(present)
         return self.converted_attributes(definition.name, attrs) if old else attrs
 
-    def _flatten(self, definition: OpDef, items: list[Any], given: dict[str, Any], old: Op | None) -> list[Value]:
-        """The operands as one list. Where the op records the sizes of its groups, that goes into `given`."""
-        grouped = False
-        for item in items:
-            if not isinstance(item, Value) or item.type is None:
-                grouped = True
-        groups = [spread(item) if item is None or isinstance(item, tuple) else (item,) for item in items if grouped]
-        operands = [value for group in groups for value in group] if grouped else items
-        for value in operands if grouped else ():
+    def _flatten(self, definition: OpDef, items: list[Any], given: dict[str, Any]) -> list[Value]:
+        """Groups of operands as one list. Where the op records the sizes of its groups, they go into `given`."""
+        groups = [spread(item) if item is None or isinstance(item, tuple) else (item,) for item in items]
+        operands = [value for group in groups for value in group]
+        for value in operands:
             if not isinstance(value, Value):
                 raise Invalid(f"an operand must be a value, not {describe(value)}")
             if value.type is None:
-                raise Invalid(
-                    f"its operand {value.name} has {counted(len(spread(value)), 'result')}; pick one with '#'"
-                )
-        if len(operands) > MAX_OPERANDS:
-            raise Invalid(f"it has more than {MAX_OPERANDS:,} operands")
-        self.work += len(operands) // 4
-        if SEGMENT_SIZES in definition.attributes:
-            kind = definition.attributes[SEGMENT_SIZES].kind
-            kept = old.attrs.all.get(SEGMENT_SIZES) if old and old.name is definition.name else None
-            kept = given.get(SEGMENT_SIZES, kept)
-            if grouped and len(groups) == len(definition.operands):
-                given[SEGMENT_SIZES] = kind.encode(tuple(map(len, groups)))
-            elif kept is None or sum(kind.decode(kept)) != len(operands):
-                given[SEGMENT_SIZES] = kind.encode(_evident_sizes(definition, len(operands)))
+                results = counted(len(spread(value)), "result")
+                raise Invalid(f"its operand {value.name} has {results}; pick one with '#'")
+        if SEGMENT_SIZES in definition.attributes and len(groups) == len(definition.operands):
+            given[SEGMENT_SIZES] = self._encode(definition, SEGMENT_SIZES, tuple(map(len, groups)))
         return operands
 
     def _add_regions(self, op: Op, definition: OpDef, regions: Sequence[Any] | None, old: Op | None) -> None:
@@ -233,7 +261,7 @@ class Building(Matching):
             last = body(*arguments)
             if not isinstance(last, Op) or last not in self.pending or last.results:
                 raise Invalid(f"a region must end in a new op without results, not {describe(last)}")
-            for op in self.needed([last]):
+            for op in self.needed({last}):
                 op.place_before(block.end)
         finally:
             self.pending = outer
@@ -256,24 +284,19 @@ class Building(Matching):
         self.work += len(copier.copies)
         return tuple([copier.mapping.get(value, value) for value in last.operands])
 
-    def needed(self, values: Iterable[Value]) -> list[Op]:
-        """The pending ops that these values depend on or that have effects, in order."""
-        wanted = {value.producer for value in values}
+    def needed(self, wanted: set[Value]) -> list[Op]:
+        """The pending ops that the `wanted` values depend on or that have effects, in order.
+
+        What those ops use is added to `wanted`.
+        """
         kept = []
         for op in reversed(self.pending):
-            if op in wanted or self.registry.effect(op) != "pure":
+            if op in wanted or not wanted.isdisjoint(op.outputs or ()) or self.registry.effect(op) != "pure":
                 kept.append(op)
-                for inner in op.walk() if op.regions else (op,):
-                    wanted.update([value.producer for value in inner.operands])
-        return kept[::-1]
-
-
-def _encode(definition: OpDef, name: str, value: Any) -> Attribute | None:
-    declared = definition.attributes.get(name)
-    try:
-        return None if value is None else encode(declared.kind if declared else ANY_ATTRIBUTE, value)
-    except Invalid as error:
-        raise Invalid(f"attribute '{name}': {error}") from None
+                for inner in op.walk() if op.regions and op.regions is not self.root.regions else (op,):
+                    wanted.update(inner.operands)
+        kept.reverse()
+        return kept
 
 
 def _types(types: Any) -> tuple[Type, ...]:
@@ -296,10 +319,14 @@ def _infer(definition: OpDef, operands: list[Type], attrs: OpAttributes) -> tupl
     return tuple(types)
 
 
-def _evident_sizes(definition: OpDef, count: int) -> tuple[int, ...]:
-    """The sizes of the operand groups, where the number of operands leaves no doubt."""
+def _keep_or_find_sizes(definition: OpDef, count: int, given: dict[str, Any], old: Op | None) -> None:
+    """Keep the sizes of the operand groups if they add up, or else take the only ones that can."""
+    kind = definition.attributes[SEGMENT_SIZES].kind
+    kept = given.get(SEGMENT_SIZES, old.attrs.all.get(SEGMENT_SIZES) if old and old.name is definition.name else None)
+    if kept is not None and sum(kind.decode(kept)) == count:
+        return
     slots = definition.operands
     single = sum(slot.arity == "one" for slot in slots)
     if count not in (single, len(slots)) and len(slots) - single > 1:
         raise Invalid(f"give its operands in groups: ({', '.join(f'[{slot.name}]' for slot in slots)})")
-    return tuple(group_sizes(slots, count))
+    given[SEGMENT_SIZES] = kind.encode(tuple(group_sizes(slots, count)))

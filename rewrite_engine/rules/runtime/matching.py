@@ -42,6 +42,9 @@ class Matching:
         # The roots to try again now.
         self.woken: list[Op] = []
         self._decoded: dict[tuple[str, OpAttributes, str], Any] = {}
+        # The results of pure computations, by what went into them.
+        self.memo: dict[tuple[Any, ...], Any] = {}
+        self._constant_keys: dict[str, str] = {}
         self._state: dict[Any, Any] = {}
         # For an op that a match would carry down, the last op up to which nothing writes.
         self.clear_until: dict[Op, Op] = {}
@@ -82,24 +85,31 @@ class Matching:
     def attribute(self, op: Op, name: str) -> Any:
         """An attribute as a plain value. One that is absent gives its declared default, or None."""
         key = (op.name, op.attrs, name)
-        if key not in self._decoded:
+        try:
+            return self._decoded[key]
+        except KeyError:
             definition = self.registry.get(op.name)
-            declared = definition.attributes.get(name) if definition else None
-            found = op.attrs.all.get(name, declared.default if declared else None)
-            self._decoded[key] = None if found is None else decode(declared.kind if declared else ANY_ATTRIBUTE, found)
+        declared = definition.attributes.get(name) if definition else None
+        found = op.attrs.all.get(name, declared.default if declared else None)
+        self._decoded[key] = None if found is None else decode(declared.kind if declared else ANY_ATTRIBUTE, found)
         return self._decoded[key]
 
-    def constant_attribute(self, value: Value) -> Any:
+    def constant_attribute(self, value: Any) -> Any:
         """The attribute of a constant op, and None for any other value."""
-        definition = self.registry.get(value.name)
-        return value.attrs.all.get(definition.constant) if definition and definition.constant else None  # type: ignore[attr-defined]
+        key = self._constant_keys.get(value.name)
+        if key is None:
+            definition = self.registry.get(value.name)
+            key = self._constant_keys[value.name] = definition.constant if definition else ""
+        return value.attrs.all.get(key) if key else None
 
     def constant(self, value: Value) -> Any:
         """The number in a scalar or splat constant, and None for any other value."""
-        attribute = self.constant_attribute(value)
+        attribute = self._constant_keys.get(value.name, True) and self.constant_attribute(value)
+        if not attribute:
+            return None
         if isinstance(attribute, DenseAttr):
             return None if attribute.splat is None else number(attribute.splat)
-        return number(attribute) if isinstance(attribute, IntegerAttr | FloatAttr) else None
+        return number(attribute) if isinstance(attribute, (IntegerAttr, FloatAttr)) else None
 
     def operand_groups(self, op: Op) -> list[Any]:
         """One item for each declared operand: a value, a list of values, or None for an absent optional one."""
@@ -158,11 +168,6 @@ class Matching:
             reached = following
         self.clear_until[early] = reached
         return None
-
-    def note_new_op(self, op: Op) -> None:
-        """Forget which stretches are clear, since a new op that writes may stand in one."""
-        if self.clear_until and self._writes(op):
-            self.clear_until.clear()
 
 
 def _frozen(value: Any) -> Any:

@@ -9,7 +9,7 @@ from rewrite_engine.ir.copying import same_op
 from rewrite_engine.ir.definitions import Invalid, OpDef
 from rewrite_engine.ir.ops import Argument, Location, Op, Value
 from rewrite_engine.ir.rewriter import Rewriter
-from rewrite_engine.rules.runtime.building import UNPLACED, Building, Key
+from rewrite_engine.rules.runtime.building import UNPLACED, Building, Form, Key
 from rewrite_engine.rules.runtime.compiled import Record, RuleInfo, Site
 from rewrite_engine.rules.runtime.values import Declined, describe
 from rewrite_engine.syntax.module import Module
@@ -55,10 +55,10 @@ class Run(Building):
         if form is None or op.regions or op.successors or (name is op.name and not self._differ(operands, op)):
             self.root = op
             new = self.build(key[0], name, operands, replacing=op)
-            form, plain = self.pending[new], all(self._is_plain(inner) for inner in (op, *self.pending))
+            form, plain = self.pending[new], all(form and form.plain for form in self.pending.values())
             fired = self.replace(rule, op, matched, bindings, new)
             self.pending.clear()
-            if fired and plain and form:
+            if fired and plain and form and not (op.regions or op.successors):
                 self.forms[key] = form
             return fired
         self.firings.append((rule, len(self.entries), op, matched, bindings))
@@ -75,9 +75,6 @@ class Run(Building):
             self.clear_until.clear()
         return True
 
-    def _is_plain(self, op: Op) -> bool:
-        return op.outputs is None and not (op.regions or op.successors or op in self.unverified)
-
     def rebuild(
         self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, site: Site, name: str, operands: list[Any],
         fields: Mapping[str, Any] | None = None, types: Any = None, regions: Sequence[Any] | None = None,
@@ -93,25 +90,31 @@ class Run(Building):
     def _differ(self, operands: list[Value], op: Op) -> bool:
         """True if some operand is plainly not what `op` has there."""
         for new, old in zip(operands, op.operands):  # noqa: B905
-            if new is not old and (new.name is not old.name or new not in self.pending):
+            if new is not old and (new.name is not old.name or new.producer not in self.pending):
                 return True
         return False
 
     def replace(self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, result: Any) -> bool:
         """Replace the results of `op` by a value, a list of values, or the results of an op."""
         self.root = op
+        form = self.pending.get(result) if isinstance(result, Op) else None
+        new = result if form else None
         try:
-            values = _values(result)
-            new = result if isinstance(result, Op) and self.pending.get(result) else None
-            if new:
-                self._carry_attributes(new, op)
-            self.check_types(op, values, erasing=result == ())
-            if values == op.results and new is None and result != ():
-                raise Declined("the replacement is the op itself")
-            if new and new.name is op.name and self.is_unchanged(new, op):
+            if form and not form.carried and op.attrs.all:
+                self._carry_attributes(result, form, op)
+            if isinstance(result, Value) and result.type is op.type is not None:
+                values: tuple[Value, ...] = (result,)
+            else:
+                values = _values(result)
+                self.check_types(op, values, erasing=result == ())
+            if new is None:
+                if values == op.results and result != ():
+                    raise Declined("the replacement is the op itself")
+            elif new.name is op.name and new.attrs is op.attrs and self.is_unchanged(new, op):
                 raise Declined("the replacement equals the match")
-            built = self.needed([new] if new else values) if self.pending else []
-            self._check_placement(op, matched, built, values)
+            used = {new} if new else {*values}
+            built = self.needed(used) if self.pending else []
+            self._check_placement(op, matched, built, used)
             self.firings.append((rule, len(self.entries), op, matched, bindings))
             self.commit(op, _fused(op, matched), built, new, values)
         except Declined as reason:
@@ -119,11 +122,12 @@ class Run(Building):
         self.pending.clear()
         return True
 
-    def _carry_attributes(self, new: Op, op: Op) -> None:
+    def _carry_attributes(self, new: Op, form: Form, op: Op) -> None:
         """An op that came out of a `let` or a def learns only now which op it replaces."""
-        form = self.pending[new]
-        if form and not form.carried and op.attrs.all:
-            new.attrs = self.attributes_for(self.registry.get(new.name) or OpDef(new.name), form.given, op)
+        key = (new.name, form.attrs, *form.given, op.name, op.attrs)
+        if key not in self.memo:
+            self.memo[key] = self.attributes_for(self.registry.get(new.name) or OpDef(new.name), form.given, op)
+        new.attrs = self.memo[key]
 
     def check_types(self, op: Op, values: Sequence[Value], erasing: bool) -> None:
         if erasing:
@@ -146,20 +150,21 @@ class Run(Building):
             same_index = getattr(a, "index", 0) == getattr(b, "index", 0)
             return same_index and self.is_unchanged(a.producer, b.producer)
 
-        return new.attrs is old.attrs and same_op(new, old, same_value)
+        return not self._differ(new.operands, old) and new.attrs is old.attrs and same_op(new, old, same_value)
 
-    def _check_placement(self, op: Op, matched: Matched, built: list[Op], values: Sequence[Value]) -> None:
+    def _check_placement(self, op: Op, matched: Matched, built: list[Op], used: set[Value]) -> None:
         """Refuse a replacement that uses a value which is not there yet, or that loses or misplaces a terminator."""
-        near = set(op.operands).union(matched, *[inner.operands for inner in matched])
-        used = [*values]
-        for new in built:
-            for inner in new.walk() if new.regions and new.regions is not op.regions else (new,):
-                used += inner.operands
-        for value in used:
-            if value not in near and not self._visible(value, op):
-                raise Invalid(
-                    f"its result uses {describe(value)}, which is not available in front of the op it replaces"
-                )
+        used.difference_update(built, op.operands, matched)
+        for inner in matched if used else ():
+            used.difference_update(inner.operands)
+        if used and (hidden := [value.label for value in used if not self._visible(value, op)]):
+            raise Invalid(f"its result uses {min(hidden)}, which is not available in front of the op it replaces")
+        if op.next is not op.block.end:
+            for new in built:
+                if new.outputs is not None:
+                    break
+            else:
+                return
         kinds = [self.registry.get(new.name) for new in (op, *built)]
         old, last = kinds[0], kinds[-1] if built else OpDef("")
         if old and old.terminator and (not built or (last and not last.open and not last.terminator)):
@@ -187,7 +192,7 @@ class Run(Building):
         in_place = (
             new is not None and new is built[-1] and new.regions == op.regions and new.successors == op.successors
         )
-        for outer in built[: len(built) - in_place]:
+        for outer in built[:-1] if in_place else built:
             for inner in outer.walk() if outer.regions else (outer,):
                 if inner.pos == UNPLACED:
                     inner.pos, inner.loc = op.pos, loc
@@ -195,8 +200,9 @@ class Run(Building):
                 outer.label = op.label if op.outputs is None else ""
                 for result, former in zip(outer.outputs or (), op.outputs or (), strict=False):
                     result.label = former.label
-            self.rewriter.insert(outer, op)
-            self.note_new_op(outer)
+            self.rewriter.insert(outer, self.homes.pop(outer, op))
+        if self.clear_until and any(self.registry.effect(outer) == "writes" for outer in built):
+            self.clear_until.clear()
         if new and in_place:
             self.update(op, new, loc)
         elif values:
@@ -209,7 +215,6 @@ class Run(Building):
         if new in self.unverified:
             self.unverified[op] = self.unverified.pop(new)
         self.rewriter.update(op, new.name, new.attrs, new.operands, loc)
-        self.note_new_op(op)
 
     def substitute(self, op: Op, values: Sequence[Value]) -> None:
         self.rewriter.replace(op, values)

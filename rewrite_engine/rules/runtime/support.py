@@ -14,7 +14,7 @@ from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Result, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.runtime.compiled import Declaration, RuleInfo, Site, Stage
-from rewrite_engine.rules.runtime.values import Declined, describe
+from rewrite_engine.rules.runtime.values import Declined, describe, token
 from rewrite_engine.syntax.reader import parse_attribute, parse_type
 
 __all__ = [
@@ -36,6 +36,7 @@ __all__ = [
     "other_attributes",
     "parse_literal",
     "producer_of",
+    "remembered",
     "result_at",
     "spread",
     "types_of",
@@ -49,6 +50,21 @@ _NO_OP = Op.create("", [], NO_ATTRIBUTES, (), (), 0)
 def parse_literal(text: str) -> Type | Attribute:
     is_attribute = re.match(r"#|(dense|dense_resource|sparse|array|affine_map|affine_set|strided)<", text)
     return parse_attribute(text) if is_attribute else parse_type(text)
+
+
+def remembered(function: Callable[..., Any]) -> Callable[..., Any]:
+    """For a def that neither reads nor builds IR: compute it once for the same types and plain data."""
+
+    def recall(run: Any, *arguments: Any) -> Any:
+        try:
+            key = (function, *map(token, arguments))
+        except ValueError:
+            return function(run, *arguments)
+        if key not in run.memo:
+            run.memo[key] = function(run, *arguments)
+        return run.memo[key]
+
+    return recall
 
 
 def attempt(compute: Callable[[], Any]) -> tuple[Any, ...]:

@@ -5,6 +5,7 @@ So `{axis = $axis}` passes an i32 on as an i32, and a NaN keeps its payload.
 
 from __future__ import annotations
 
+import marshal
 import math
 from collections.abc import Mapping
 from functools import lru_cache
@@ -12,6 +13,7 @@ from typing import Any
 
 from rewrite_engine.ir.attributes import UNIT, ArrayAttr, Attribute, FloatAttr, scalar_attribute
 from rewrite_engine.ir.definitions import AttributeKind
+from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Op, Region, Value
 
 
@@ -101,6 +103,15 @@ def encode(kind: AttributeKind, value: Any) -> Attribute:
     if isinstance(value, _Remembering) and kind.accepts(value.attribute) and value == kind.decode(value.attribute):
         return value.attribute
     return value if isinstance(value, Attribute) and kind.accepts(value) else kind.encode(value)
+
+
+def token(value: Any) -> Any:
+    """A key that tells apart even what `==` does not, such as 1 and true. Raises `ValueError` if there is none."""
+    if isinstance(value, Interned):
+        return value
+    if isinstance(value, _Remembering):
+        return value.attribute, value if isinstance(value, str) else type(value)
+    return marshal.dumps(value, 2)
 
 
 @lru_cache(maxsize=4096)

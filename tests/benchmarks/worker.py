@@ -1,0 +1,69 @@
+"""Times one call inside a process of its own. Each task returns its seconds first."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+
+def timed(function):
+    start = time.perf_counter()
+    result = function()
+    return time.perf_counter() - start, result
+
+
+def apply(rules, path):
+    from rewrite_engine import engine
+
+    ruleset = engine.load_rules(rules)
+    module = engine.load_module(path, dialects=ruleset)
+    seconds, _result = timed(lambda: engine.apply(module, ruleset))
+    return seconds, sum(op.name.startswith("arith.") for op in module.walk())
+
+
+def round_trip(path):
+    from rewrite_engine import engine
+
+    text = Path(path).read_text()
+    return timed(lambda: engine.parse_module(text).to_text(locations=".loc." in path))[:1]
+
+
+def xdsl(rules, path):
+    """The seconds of the pass alone, the arith ops left, and the seconds of reading, rewriting and printing."""
+    from xdsl.context import Context
+    from xdsl.dialects import arith, builtin, func, pdl
+    from xdsl.parser import Parser
+    from xdsl.transforms.apply_pdl import ApplyPDLPass
+
+    context = Context()
+    for dialect in (arith.Arith, builtin.Builtin, func.Func, pdl.PDL):
+        context.load_dialect(dialect)
+    reading, module = timed(Parser(context, Path(path).read_text()).parse_module)
+    seconds, _ = timed(lambda: ApplyPDLPass(rules).apply(context, module))
+    printing, text = timed(lambda: str(module))
+    return seconds, text.count("arith."), reading + seconds + printing
+
+
+def jaxlib_round_trip(path):
+    from jax._src.interpreters import mlir
+    from jaxlib.mlir import ir
+
+    text = Path(path).read_text()
+    with mlir.make_ir_context():
+        return timed(lambda: ir.Module.parse(text).operation.get_asm(enable_debug_info=".loc." in path))[:1]
+
+
+def upstream_simplify(path):
+    from jax._src.interpreters import mlir
+    from jaxlib.mlir import ir, passmanager
+    from jaxlib.mlir.dialects import stablehlo
+
+    stablehlo.register_stablehlo_passes()
+    with mlir.make_ir_context():
+        module = ir.Module.parse(Path(path).read_text())
+        passes = passmanager.PassManager.parse("builtin.module(func.func(stablehlo-aggressive-simplification,cse))")
+        return timed(lambda: passes.run(module.operation))[:1]
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))
