@@ -26,8 +26,12 @@ class Source:
         name = os.fspath(path)
         piped = name == "-"
         try:
-            with open(0 if piped else name, encoding="utf-8", errors="surrogateescape", closefd=not piped) as file:
-                return cls(file.read(), "<stdin>" if piped else name)
+            with open(0 if piped else name, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped) as file:
+                # CPython grows the string in place. One `read` would hold the bytes and two copies of the text.
+                text = ""
+                for piece in iter(lambda: file.read(1 << 23), ""):
+                    text += piece
+                return cls(text, "<stdin>" if piped else name)
         except OSError as error:
             raise Error(f"cannot read {name}: {error.strerror}") from None
 

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from rewrite_engine.ir.types import INDEX, Type
-from rewrite_engine.semantics.types.extents import FROM_OPERAND
 from rewrite_engine.syntax.format import Directive
+from rewrite_engine.syntax.op_printer import Inexpressible
 from rewrite_engine.syntax.state import RESULTS, State
 
 if TYPE_CHECKING:
@@ -21,30 +21,12 @@ SLICE_ATTRIBUTES = "{static_offsets: array<i64>, static_sizes: array<i64>, stati
 SLICE = "`` " + " ".join(f"custom<Mixed>(${name}, $static_{name})" for name in ("offsets", "sizes", "strides"))
 CONVERSION = "$source attr-dict `:` type($source) `to` type($result)"
 YIELD = "attr-dict ($values^ `:` type($values))?"
+TYPED_VALUES = "custom<Nonempty>() $values attr-dict `:` type($values)"
 RESHAPE = "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)"
 COLLAPSE_SHAPE = "$source $reassociation attr-dict `:` type($source) `into` type($result)"
 EXPAND_SHAPE = COLLAPSE_SHAPE.replace(
     "attr-dict", "`output_shape` custom<Mixed>($output_shape, $static_output_shape) attr-dict"
 )
-
-
-def parse_mixed(p: OpParser, state: State, slot: str, name: str, brackets: str = "[]") -> None:
-    """`[%n, 4]`: the values go to an operand slot, and the numbers, with a marker for each value, to an attribute."""
-    uses = state.operands[slot] = []
-
-    def entry() -> int:
-        if not p.at("%"):
-            return p.integer()
-        uses.append(p.operand())
-        return FROM_OPERAND
-
-    state.set(name, p.delimited(brackets[0], entry, brackets[1]))
-
-
-def print_mixed(p: OpPrinter, op: Op, slot: str, name: str, brackets: str = "[]") -> str:
-    values = iter(p.group(slot))
-    entries = [next(values).label if number == FROM_OPERAND else str(number) for number in p.plain(name)]
-    return f"{brackets[0]}{', '.join(entries)}{brackets[1]}"
 
 
 def parse_arrow(p: OpParser, state: State) -> None:
@@ -106,8 +88,15 @@ def while_loop(slot: str, condition: str, body: str) -> Directive:
     return Directive(parse, show)
 
 
+def _print_nonempty(p: OpPrinter, op: Op) -> str:
+    """For syntax that MLIR cannot read back without operands, such as a colon with no types after it."""
+    if not op.operands:
+        raise Inexpressible
+    return ""
+
+
 DIRECTIVES = {
-    "Mixed": Directive(parse_mixed, print_mixed),
+    "Nonempty": Directive(lambda p, state: None, _print_nonempty),
     "Arrow": Directive(parse_arrow, print_arrow),
     "ListedArrow": Directive(parse_arrow, print_listed_arrow),
 }

@@ -224,6 +224,10 @@ class Registry:
     def extended(self, definitions: Iterable[OpDef]) -> Registry:
         return Registry(self.package, [*self.declared.values(), *definitions])
 
+    def add(self, definition: OpDef) -> None:
+        """Declare one more op, in a registry that nothing else uses yet."""
+        self.declared[definition.name] = self._found[definition.name] = definition
+
     @property
     def dialects(self) -> Sequence[str]:
         names: Sequence[str] = import_module(self.package).DIALECTS

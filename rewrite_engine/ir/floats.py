@@ -78,18 +78,39 @@ def float_text(bits: int, type: FloatType) -> str:
     """A literal that reads back as the same bits, in MLIR's style: six digits, or all that matter, or hex."""
     value = bits_to_float(bits, type)
     if math.isfinite(value):
-        short = f"{value:.5e}".replace("e", "0e")
+        sign = "-" if math.copysign(1, value) < 0 else ""
+        digits, power = _decimal(abs(value), 6)
+        short = f"{sign}{digits[0]}.{digits[1:]:0<6}e{power:+03}"
         if float_to_bits(float(short), type) == bits:
             return short
-        full = _all_digits(value, 2 + (_LAYOUTS.get(type.name, (0, 52))[1] + 1) * 59 // 196)
+        full = sign + _all_digits(abs(value), 2 + (_LAYOUTS.get(type.name, (0, 52))[1] + 1) * 59 // 196)
         if "." in full and float_to_bits(float(full), type) == bits:
             return full
     return f"0x{bits:0{(type.width + 3) // 4}X}"
 
 
-def _all_digits(value: float, digits: int) -> str:
-    mantissa, _, power = f"{value:.{digits - 1}e}".partition("e")
-    if -4 < int(power) < digits:
-        return f"{value:.{digits}g}"
-    mantissa = mantissa.rstrip("0")
-    return f"{mantissa}{'0' if mantissa.endswith('.') else ''}E{int(power):+}"
+def _decimal(value: float, precision: int) -> tuple[str, int]:
+    """The leading digits and the power of ten of the first.
+
+    Like MLIR, this cuts the exact number to about `precision` digits before it rounds, so that what MLIR printed is
+    printed the same way again.
+    """
+    numerator, denominator = value.as_integer_ratio()
+    places = denominator.bit_length() - 1
+    exact = numerator * 5**places
+    digits = str(exact)
+    power = len(digits) - 1 - places
+    digits = digits[: len(digits) - max(exact.bit_length() - (precision * 196 + 58) // 59, 0) * 59 // 196]
+    if digits[precision : precision + 1] >= "5":
+        digits = str(int(digits[:precision]) + 1)
+        power += len(digits) - precision
+    return digits[:precision].rstrip("0") or "0", power
+
+
+def _all_digits(value: float, precision: int) -> str:
+    digits, power = _decimal(value, precision)
+    if not -4 < power < min(precision, len(digits) + 3):
+        return f"{digits[0]}.{digits[1:] or 0}E{power:+}"
+    if power < 0:
+        return f"0.{'0' * (-power - 1)}{digits}"
+    return f"{digits[: power + 1]}.{digits[power + 1 :]}".removesuffix(".")

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 # The extent of a dimension written `?`.
 DYNAMIC = -1
+# In a list such as `static_sizes`, the mark of an entry that an operand gives.
+FROM_OPERAND = -(1 << 63)
 
 FLOAT_WIDTHS = {
     "f16": 16,

@@ -45,6 +45,7 @@ class Spelling:
         self._aliases = aliases
         self._source = source
         self._names = {item: name for name, item in reversed(list(aliases.items())) if _keeps_alias(item)}
+        self._has_named_locations = any(isinstance(item, LocationAttr) for item in self._names)
         self._fresh = (name for name in map("#loc{}".format, count()) if name not in aliases)
         self._texts: dict[Interned, str] = {}
         self._defined: set[LocationAttr] = set()
@@ -119,15 +120,15 @@ class Spelling:
         if isinstance(location, int):
             name, position = self._position(location)
             return f"{quoted(name)}:{position}"
-        return self._inner(location if isinstance(location, LocationAttr) else self._fused(location))
+        attribute = location if isinstance(location, LocationAttr) else self._fused(location)
+        # Only a whole location may be an alias that is defined further down, so one with parts needs a name too.
+        if attribute in self._names or (self._has_named_locations and attribute.children):
+            self._trailing[attribute] = None
+            return self._name(attribute)
+        return self._in_place(attribute)
 
-    def _inner(self, location: LocationAttr) -> str:
-        """A location that the source gave no name is written in place."""
-        name = self._names.get(location)
-        if name is None:
-            return location.body(self._inner, self.show)
-        self._trailing[location] = None
-        return name
+    def _in_place(self, location: LocationAttr) -> str:
+        return location.body(self._in_place, self.show)
 
     def finish(self) -> tuple[str, str]:
         """The definitions that must come before the module, and those that can follow it."""

@@ -5,13 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rewrite_engine.diagnostics import Error, Source, suggestion
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid, OpDef, Slot
+from rewrite_engine.ir.types import I64
 from rewrite_engine.syntax import elements as e
 from rewrite_engine.syntax.elements import Directive as Directive
-from rewrite_engine.syntax.kinds import ANY, UNIT_KIND
+from rewrite_engine.syntax.kinds import ANY, UNIT_KIND, ArrayKind
+from rewrite_engine.syntax.mixed import MIXED
 from rewrite_engine.syntax.op_printer import Inexpressible, OpPrinter
 from rewrite_engine.syntax.scanner import Scanner
 from rewrite_engine.syntax.signature import VariableInference
@@ -78,18 +80,23 @@ class Syntax:
         return line.text
 
 
+def _holds_i64(element: Any) -> bool:
+    return isinstance(element.kind, ArrayKind) and element.kind.element is I64
+
+
 class _Format(Scanner):
     """Reads a format into `elements`, and checks that it says enough."""
 
     def __init__(self, text: str, definition: OpDef, directives: Mapping[str, Directive]) -> None:
         super().__init__(Source(text))
         self.definition = definition
-        self.directives = directives
+        self.directives = {"Mixed": MIXED, **directives}
         # The slots whose items, and whose types, the format says.
         self.said: set[str] = set()
         self.typed: set[str] = set()
         self.anchors: list[e.Element] = []
         self.has_directive = False
+        self.directive_depth = 0
         self.elements = self._sequence()
         if not self.done:
             raise self.expected("an element of a format")
@@ -150,6 +157,8 @@ class _Format(Scanner):
 
     def _variable(self) -> e.Element:
         definition, pos, name = self.definition, self.pos, self._name()
+        if name in self.said and not self.directive_depth:
+            raise self.error(f"the format says '${name}' twice", pos)
         self.said.add(name)
         if name in definition.attributes:
             return e.AttributeValue(name, definition.attributes[name])
@@ -217,8 +226,13 @@ class _Format(Scanner):
         if name not in self.directives:
             raise self.error(f"unknown custom directive '{name}'{suggestion(name, self.directives)}", pos)
         self.expect(">")
-        self.has_directive = True
+        self.directive_depth += 1
         arguments = self.delimited("(", lambda: self.string() if self.at('"') else self._element(), ")")
+        self.directive_depth -= 1
+        if self.directives[name] is not MIXED:
+            self.has_directive = True
+        elif [type(item) for item in arguments] != [e.Operands, e.AttributeValue] or not _holds_i64(arguments[1]):
+            raise self.error("'Mixed' takes an operand group and an attribute of kind array<i64>", pos)
         names = [item if isinstance(item, str) else getattr(item, "name", "") for item in arguments]
         return e.Custom(self.directives[name], names, [item for item in arguments[:1] if isinstance(item, e.Element)])
 

@@ -293,14 +293,17 @@ class Parser(Scanner):
         return name
 
     def _respaced(self, text: str) -> str:
-        """The text on one line, and spelled as it was the first time these tokens were seen."""
+        """The text on one line with no space inside brackets, and spelled as it was the first time these tokens were seen."""
 
         def gap(found: re.Match[str]) -> str:
-            if found[0][0] == '"' or found[0] == " ":
+            if found[0][0] == '"':
                 return found[0]
-            return "" if text[found.start() - 1] in "<([" or text[found.end()] in ">)],<" else " "
+            before, after = line[found.start() - 1], line[found.end()]
+            sign = before == "-" and not re.search(r"[\w)]\s*-$", line[max(found.start() - 80, 0) : found.start()])
+            return "" if sign or before in "<([" or after in ">)],<" or (before.isalpha() and after in "([") else " "
 
-        line = re.sub(rf"{STRING}|(?:\s|//[^\n]*)+", gap, text)
+        line = re.sub(rf"({STRING})|(?:\s|//[^\n]*)+", lambda found: found[1] or " ", text)
+        line = re.sub(rf"{STRING}| ", gap, line)
         return self._spellings.setdefault(tuple(re.findall(rf"{STRING}|\w+|\S", line)), line)
 
     def parenthesized_location(self) -> LocationAttr:

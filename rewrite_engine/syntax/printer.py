@@ -73,6 +73,8 @@ class Printer(OpPrinter):
         return self._joined(self._expanded())[1:]
 
     def _joined(self, pieces: Iterator[str]) -> str:
+        if not self._spelling.blobs:
+            return "".join(pieces)
         # CPython grows the string in place, where `join` would hold every piece and the result at once.
         text = ""
         for piece in pieces:

@@ -9,15 +9,14 @@ from rewrite_engine.dialects.core_syntax import (
     give_types,
     parse_arrow,
     parse_bindings,
-    parse_mixed,
     print_arrow,
     print_bindings,
     print_listed_arrow,
-    print_mixed,
 )
 from rewrite_engine.ir.attributes import UNIT
 from rewrite_engine.ir.types import INDEX
 from rewrite_engine.syntax.format import Directive
+from rewrite_engine.syntax.mixed import parse_mixed, print_mixed
 from rewrite_engine.syntax.op_printer import Inexpressible
 from rewrite_engine.syntax.state import RESULTS, State
 

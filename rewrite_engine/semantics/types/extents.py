@@ -8,12 +8,10 @@ from typing import Any, TypeAlias
 
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.types import DYNAMIC, ShapedType, Type
+from rewrite_engine.ir.types import FROM_OPERAND as FROM_OPERAND
 
 Attrs: TypeAlias = "Mapping[str, Any]"
 Shape: TypeAlias = "tuple[int, ...]"
-
-# Stands in `static_sizes` and its like for an entry that an operand gives.
-FROM_OPERAND = -(2**63)
 
 
 def shaped(type: Type) -> ShapedType:
