@@ -17,11 +17,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--python", action="store_true", help="print the Python that the rules compile to")
 
 
+def opening_comment(text: str) -> str:
+    """The comment at the top of a rule file, without its slashes."""
+    return re.sub(r"(?m)^// ?", "", re.split(r"(?m)^(?!//(?!/))", text, maxsplit=1)[0]).strip()
+
+
 def summary(text: str) -> str:
-    """The first sentence of the comment that opens a rule file."""
-    opening = re.match(r"(?://.*\n)*", text)
-    words = " ".join(line.lstrip("/ ") for line in opening[0].splitlines()) if opening else ""
-    return re.split(r"(?<=\.)\s", words)[0]
+    return re.split(r"(?<=\.)\s", " ".join(opening_comment(text).split()))[0]
 
 
 def run(arguments: argparse.Namespace) -> int:

@@ -28,8 +28,8 @@ def apply(recording: Recording, limit: int | None = None, budget: int = BUDGET) 
     before = module.registry
     with BulkWork():
         try:
-            adopt_declarations(module, *recording.rulesets)
             for ruleset in recording.rulesets:
+                adopt_declarations(module, ruleset)
                 for stage in ruleset.stages:
                     _run_stage(recording, ruleset, stage, limit, budget)
         except LimitReached:

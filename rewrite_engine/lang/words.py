@@ -43,3 +43,18 @@ NAME = rf"{WORD}(?:\.[A-Za-z0-9_]+)*"
 VARIABLE = rf"\${WORD}"
 NUMBER = r"0x[0-9A-Fa-f]{1,256}|[0-9]{1,256}(?:\.(?!\.)[0-9]*)?(?:[eE][-+]?[0-9]+)?"
 STRING = r'"(?:[^"\\\n]|\\.)*"'
+
+# For highlighters: a regex and its TextMate scope, in the order to try them.
+HIGHLIGHTS = (
+    (r"///.*", "comment.line.documentation"),
+    (r"//.*", "comment.line"),
+    (STRING, "string.quoted"),
+    (VARIABLE, "variable"),
+    (rf"{WORD}(?:\.[A-Za-z0-9_]+)+", "entity.name.type"),
+    (rf"(?:{'|'.join(RESERVED + CONTEXTUAL)})\b", "keyword.control"),
+    (rf"(?:{'|'.join(CONSTANTS)})\b", "constant.language"),
+    (rf"{WORD}(?=\()", "entity.name.function"),
+    (WORD, "meta.name"),
+    (NUMBER, "constant.numeric"),
+    (r"\.\.\.|[-+*/%<>=!|@:?#]+", "keyword.operator"),
+)

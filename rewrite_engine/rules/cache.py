@@ -40,8 +40,6 @@ def _engine() -> str:
 
 def load(source: Source, registry: Registry, helpers: Helpers, texts: Mapping[str, str]) -> RuleSet:
     """The rule set in `source`. Imports named in `texts` are taken from there rather than from disk."""
-    if registry.declared:
-        return RuleSet(compile_rules(source, registry, helpers, texts), registry, helpers)
     key = ascii((_engine(), sorted(helpers), source.name, source.text))
     path = os.path.join(cache_folder(), f"{crc32(key.encode()) % SLOTS}.rules")
     compiled = _read(path, key, texts)

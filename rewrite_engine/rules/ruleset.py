@@ -59,9 +59,9 @@ class RuleSet:
         self.namespace: dict[str, Any] = {"SOURCES": self.sources}
         exec(compiled.code, self.namespace)
         self.stages: list[Stage] = self.namespace["STAGES"]
-        self.registry = base
+        self.registry = base.extended([])
         for declaration in self.namespace["DECLARATIONS"]:
-            self.registry = self.registry.extended([declaration.define(self.registry)])
+            self.registry.add(declaration.define(self.registry))
         for stage in self.stages if self.disabled else ():
             self.namespace |= {fire: _never for rule, _, fire in stage.rules if rule.name in self.disabled}
 

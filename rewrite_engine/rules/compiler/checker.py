@@ -39,7 +39,7 @@ def check(source: Source, registry: Registry, helpers: Collection[str], texts: M
     loader = Loader(texts)
     root = loader.load(source)
     files = list(loader.files.values())
-    context = Context(registry, [file.source for file in files], helpers, loader.complete)
+    context = Context(registry.extended([]), [file.source for file in files], helpers, loader.complete)
     context.errors += loader.errors
     checker = _Checker(context)
     declarations = checker.declare_ops(root)
@@ -104,7 +104,7 @@ class _Checker:
             context.errors += Diagnostic(f"{name} is declared twice", item.span), note("first declared here", place)
         elif place == item.span:
             try:
-                context.registry = context.registry.extended([declaration.define(context.registry)])
+                context.registry.add(declaration.define(context.registry))
             except Invalid as error:
                 context.error(f"cannot declare {name}: {error}", item.span)
                 context.complete = False

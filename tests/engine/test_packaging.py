@@ -1,0 +1,23 @@
+"""The wheel, built from the sdist, works away from the checkout."""
+
+import subprocess
+import sys
+import zipfile
+
+from tests.support import ROOT, case, library
+
+
+def test_the_wheel_ships_its_rule_sets(tmp_path, monkeypatch):
+    library("build.env")
+    subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, ROOT], capture_output=True, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+        assert "rewrite_engine/py.typed" in wheel.namelist()
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+
+    def rwr(*words, stdin=""):
+        command = [sys.executable, "-m", "rewrite_engine", *words]
+        return subprocess.run(command, input=stdin, capture_output=True, text=True, cwd=tmp_path, check=True).stdout
+
+    assert str(tmp_path / "site" / "rewrite_engine" / "patterns") in rwr("rules", "chlo_to_linalg")
+    assert "tosa.reshape" in rwr("apply", "-r", "tosa_make_broadcastable", stdin=case("tosa-unequal-rank"))
