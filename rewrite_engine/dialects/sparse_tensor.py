@@ -6,14 +6,14 @@ from collections.abc import Sequence
 
 from rewrite_engine.dialects import core_checks as checks
 from rewrite_engine.dialects.core_checks import types_of
-from rewrite_engine.dialects.core_syntax import CONVERSION
+from rewrite_engine.dialects.core_syntax import CONVERSION, DIRECTIVES, TYPED_VALUES
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Region
 from rewrite_engine.ir.types import I1, INDEX, Type
 from rewrite_engine.semantics.types.extents import Attrs, concatenated, shape_of, shaped
 from rewrite_engine.syntax.declare import Dialect
 
-OPS = Dialect("sparse_tensor")
+OPS = Dialect("sparse_tensor", directives=DIRECTIVES)
 _YIELD = "sparse_tensor.yield"
 
 
@@ -87,7 +87,7 @@ OPS.add(
     infer=lambda types, attrs: types[1:],
     verify=_verify_foreach,
 )
-OPS.add("yield", "(values...)", "pure terminator", "$values attr-dict `:` type($values)")
+OPS.add("yield", "(values...)", "pure terminator", TYPED_VALUES)
 
 OPS.add("convert", "(source: tensor) -> (result: tensor)", "pure", CONVERSION, verify=checks.keeps_shape)
 OPS.add("reinterpret_map", "(source: tensor) -> (result: tensor)", "pure", CONVERSION, verify=checks.keeps_element)

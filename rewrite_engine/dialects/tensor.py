@@ -9,7 +9,7 @@ from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.ir.types import DYNAMIC, INDEX, Type
 from rewrite_engine.semantics.types import tensor as infer
-from rewrite_engine.semantics.types.extents import Attrs, shape_of, shape_text, shaped
+from rewrite_engine.semantics.types.extents import FROM_OPERAND, Attrs, shape_of, shape_text, shaped
 from rewrite_engine.syntax.declare import Dialect
 
 OPS = Dialect("tensor", directives=forms.DIRECTIVES)
@@ -33,7 +33,8 @@ def _computes_elements(op: Op, attrs: Attrs) -> None:
 
 def _verify_pad(op: Op, attrs: Attrs) -> None:
     for name, count in zip(("static_low", "static_high"), attrs[SEGMENT_SIZES][1:], strict=True):
-        checks.check_mixed(attrs, name, count)
+        # MLIR lets operands to spare pass.
+        checks.check_mixed(attrs, name, min(count, attrs[name].count(FROM_OPERAND)))
     expected, found = shape_of(infer.pad([op.operands[0].type], attrs)[0]), shape_of(op.type)
     if len(found) != len(expected) or any(e not in (f, DYNAMIC) for e, f in zip(expected, found, strict=True)):
         raise Invalid(f"gives shape {shape_text(expected)}, not {op.type}")

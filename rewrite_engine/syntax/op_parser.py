@@ -71,7 +71,8 @@ class OpParser(Parser):
         """Whether a value comes next that does not start the next op."""
         if self.next_character != "%":
             return False
-        return self.text.find("\n", self.end, self.pos) < 0 or not RESULT_NAMES.match(self.text, self.pos)
+        same_line = self.text[self.end - 1] == "," or self.text.find("\n", self.end, self.pos) < 0
+        return same_line or not RESULT_NAMES.match(self.text, self.pos)
 
     def accept_comma_before(self, starts: Callable[[OpParser], bool]) -> bool:
         """Take a comma only if `starts` holds after it, so that a list may be followed by a comma of the format."""
@@ -348,6 +349,8 @@ class OpParser(Parser):
             op.regions = tuple(implied(op, self.fresh))
             for region in op.regions:
                 region.parent = op
+            for inner in op.children():
+                inner.activate()
         return op, uses
 
     def _regions(self, state: State) -> list[Region]:

@@ -56,7 +56,7 @@ def _implying(name: str, signature: str, syntax: str, verify: Verifier, traits: 
 
 def _named(short: str) -> dict[str, Any]:
     name, attributes = f"linalg.{short}", ""
-    maps, syntax = f'custom<Maps>("{name}")', "custom<AttributesAndOperands>() custom<Arrow>()"
+    maps, syntax = f'custom<Maps>("{name}")', "`` custom<AttributesAndOperands>() custom<Arrow>()"
     if short == "elementwise":
         attributes = f"kind: enum<#linalg.elementwise_kind>({', '.join(ARITIES)}), indexing_maps?: list(map)"
         syntax = f"`kind` `` `=` `` qualified($kind) {maps} {syntax}"
@@ -87,7 +87,7 @@ OPS.add(
     f"{_OPERANDS} {{indexing_maps: list(map), iterator_types: list(enum<#linalg.iterator_type>(parallel, reduction)),"
     f" doc?: string, library_call?: string}} {_RESULTS}",
     "",
-    "custom<Traits>() custom<Operands>() custom<Extras>() $body custom<Arrow>()",
+    "custom<Nonempty>() custom<Traits>() custom<Operands>() custom<Extras>() $body custom<Arrow>()",
     infer=_updated,
     verify=partial(checks.structured, "linalg.generic"),
     effect_of=effect_on_buffers("nested"),
@@ -110,7 +110,13 @@ OPS.add(
     verify=checks.reduce,
     effect_of=effect_on_buffers("nested"),
 )
-OPS.add("yield", "(values...)", "pure terminator", "$values attr-dict (`:` type($values)^)?")
+OPS.add(
+    "yield",
+    "(values...)",
+    "pure terminator",
+    "$values attr-dict (`:` type($values)^)?",
+    verify_in_context=checks.in_structured_op,
+)
 OPS.add(
     "index",
     "() {dim: i64} -> (result: index)",

@@ -11,7 +11,18 @@ from rewrite_engine.dialects import REGISTRY
 from rewrite_engine.ir.attributes import NO_ATTRIBUTES, DialectAttr, OpAttributes, scalar_attribute
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Block, Op, Region, Value
-from rewrite_engine.ir.types import I1, I64, INDEX, ComplexType, FloatType, IntegerType, MemRefType, TensorType, Type
+from rewrite_engine.ir.types import (
+    I1,
+    I64,
+    INDEX,
+    ComplexType,
+    FloatType,
+    IntegerType,
+    MemRefType,
+    TensorType,
+    Type,
+    element_type,
+)
 from rewrite_engine.semantics.linalg_ops import NAMED, Body, pointwise
 from rewrite_engine.semantics.types.extents import Attrs
 
@@ -58,7 +69,7 @@ class _Planner:
         definition = REGISTRY.get(name)
         if definition:
             attrs = definition.attributes_from(attributes)
-        elif name.removeprefix("complex.") in _BINARY:
+        elif name != "complex.create":
             attrs = OpAttributes({"fastmath": DialectAttr("#arith.fastmath<none>")})
         else:
             attrs = NO_ATTRIBUTES
@@ -85,6 +96,8 @@ class _Planner:
     def apply(self, function: str, operands: list[int]) -> int:
         type = self.types[operands[-1]]
         if function == "select":
+            if element_type(self.types[operands[0]]) is not I1 or self.types[operands[1]] is not type:
+                raise Invalid("needs a condition of i1 and two inputs of one element type")
             return self.emit("arith.select", operands, type)
         kinds = (isinstance(type, FloatType), isinstance(type, IntegerType) and type is not I1, type is I1, True)
         name = _BINARY[function][kinds.index(True)] if function in _BINARY else _UNARY.get(function, f"math.{function}")
@@ -141,11 +154,12 @@ def _plan(name: str, op: Op) -> tuple[tuple[Type, ...], tuple[Step, ...]]:
 
 
 def build_region(arguments: Sequence[Type], steps: Sequence[Step], fresh: Callable[[], str], pos: int) -> Region:
+    """A detached region: its ops do not count as users until whoever attaches it activates them."""
     block = Block()
     values: list[Value] = [block.add_argument(type, fresh(), pos) for type in arguments]
     for name, operands, attrs, types in steps:
         inner = Op.create(name, [values[i] for i in operands], attrs, types, [fresh() for _ in types], pos)
-        block.append(inner)
+        inner.place_before(block.end)
         values.append(inner)
     return Region([block])
 

@@ -8,6 +8,7 @@ from rewrite_engine.dialects import REGISTRY
 from rewrite_engine.dialects import core_checks as checks
 from rewrite_engine.dialects.core_checks import Lookup, attribute_type, check_count, types_of
 from rewrite_engine.dialects.linalg.bodies import YIELD, scalar_type
+from rewrite_engine.ir.attributes import ArrayAttr
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.ir.types import DYNAMIC, MemRefType, TensorType, Type
@@ -71,6 +72,8 @@ def reduce(op: Op, attrs: Attrs) -> None:
     if not op.operands:
         raise Invalid("needs an input and an output")
     check_axes(attrs["dimensions"], len(shape_of(op.operands[0].type)), "dimensions")
+    if list(attrs["dimensions"]) != sorted(attrs["dimensions"]):
+        raise Invalid("needs its dimensions in increasing order")
     structured("linalg.reduce", op, attrs)
 
 
@@ -84,12 +87,16 @@ def transpose(op: Op, attrs: Attrs) -> None:
     structured("linalg.transpose", op, attrs)
 
 
+def in_structured_op(op: Op, attrs: Attrs, lookup: Lookup) -> None:
+    """A user's own op may be declared `like` a structured one, so only built-in ops are refused."""
+    if op.parent is None or (op.parent.name not in STRUCTURED and REGISTRY.get(op.parent.name)):
+        raise Invalid("must be directly inside a structured op, such as linalg.generic")
+
+
 def index(op: Op, attrs: Attrs, lookup: Lookup) -> None:
-    parent = op.parent
-    iterators = parent.attrs.all.get("iterator_types") if parent else None
-    if iterators is None and (parent is None or (parent.name not in STRUCTURED and REGISTRY.get(parent.name))):
-        raise Invalid("must be directly inside a structured op")
-    if attrs["dim"] < 0 or (iterators is not None and attrs["dim"] >= len(iterators.plain())):
+    in_structured_op(op, attrs, lookup)
+    iterators = op.parent.attrs.all.get("iterator_types") if op.parent else None
+    if attrs["dim"] < 0 or (isinstance(iterators, ArrayAttr) and attrs["dim"] >= len(iterators.items)):
         raise Invalid(f"names loop {attrs['dim']}, which the op around it does not have")
 
 

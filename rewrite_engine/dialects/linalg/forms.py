@@ -89,8 +89,6 @@ def _parse_traits(p: OpParser, state: State) -> None:
 
 
 def _print_traits(p: OpPrinter, op: Op) -> str:
-    if not op.operands:
-        raise Inexpressible  # The region would be read as attributes.
     traits = {
         name: item for name in ("doc", "indexing_maps", "iterator_types", "library_call") if (item := p.take(name))
     }
@@ -135,7 +133,10 @@ def _parse_mapper(p: OpParser, state: State) -> None:
         state.regions["body"] = [p.region(p.delimited("(", p.parameter, ")"))]
     else:
         arguments = [scalar_type(type) for type in (*state.types["inputs"], *state.types["outputs"])]
-        state.regions["body"] = [build_region(arguments, _payload(name, attrs, arguments, reduces), p.fresh, state.pos)]
+        body = build_region(arguments, _payload(name, attrs, arguments, reduces), p.fresh, state.pos)
+        for inner in body.blocks[0]:
+            inner.activate()
+        state.regions["body"] = [body]
 
 
 def _short_form(p: OpPrinter, op: Op, reduces: bool) -> str:

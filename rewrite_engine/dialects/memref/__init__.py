@@ -155,7 +155,7 @@ OPS.add(
     "distinct_objects",
     "(values...: memref) -> (outputs...: memref)",
     "pure",
-    "$values attr-dict `:` type($values)",
+    shared.TYPED_VALUES,
     infer=lambda types, attrs: list(types),
     verify=lambda op, attrs: common.check_types(op.result_types, common.types_of(op.operands), "the result types"),
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from rewrite_engine.dialects.core_checks import Verifier, all_of, keeps_shape, shaped_like
-from rewrite_engine.dialects.core_syntax import while_loop
+from rewrite_engine.dialects.core_syntax import TYPED_VALUES, while_loop
 from rewrite_engine.dialects.tosa import checks, forms
 from rewrite_engine.dialects.tosa.checks import same_elements, shape_operands
 from rewrite_engine.ir.definitions import TypeFunction
@@ -101,7 +101,7 @@ _add("argmax", "input", f"axis: i32, {_NAN}", infer.argmax)
 
 # Moving elements.
 _add("reshape", "input shape:any", "", None, _FIRST, verify_in_context=checks.reshape)
-_add("pad", "input padding:any pad_const", "", None, _FIRST, shape_operands(2))
+_add("pad", "input padding:any pad_const", "", None, _FIRST, shape_operands(2), verify_in_context=checks.pad)
 _add("slice", "input start:any size:any", "", None, _FIRST, shape_operands(1, 1))
 _add("tile", "input multiples:any", "", None, _FIRST, shape_operands(1))
 _add("resize", "input scale:any offset:any border:any", _MODE, None, shape_operands())
@@ -188,7 +188,7 @@ OPS.add(
     infer=lambda types, attrs: list(types),
     verify=checks.while_loop,
 )
-OPS.add("yield", "(values...: tensor)", "pure terminator", "$values attr-dict `:` type($values)")
+OPS.add("yield", "(values...: tensor)", "pure terminator", TYPED_VALUES)
 OPS.add(
     "variable",
     "() {sym_name: symbol_name, var_shape: dense<index>, type: type, initial_value?: any}",

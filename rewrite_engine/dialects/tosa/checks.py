@@ -11,7 +11,7 @@ from rewrite_engine.ir.definitions import Invalid, TypeFunction
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.ir.types import DYNAMIC, I1, DialectType, FloatType, TensorType, Type, element_type
-from rewrite_engine.semantics.types.extents import Attrs, Shape, check_axes, shape_of, shape_text, shaped
+from rewrite_engine.semantics.types.extents import Attrs, Shape, check_axes, shape_of, shape_text, shaped, total
 from rewrite_engine.semantics.types.tosa import binary, shape_rank
 
 
@@ -70,7 +70,7 @@ def windows(infer: TypeFunction) -> Verifier:
 def clamp(op: Op, attrs: Attrs) -> None:
     bounds = [attribute_type(op, name) for name in ("min_val", "max_val")]
     if not isinstance(element_type(op.type), DialectType) and set(bounds) != {element_type(op.type)}:
-        raise Invalid(f"needs bounds of type {element_type(op.type)}")
+        raise Invalid(f"needs bounds of type {element_type(op.type)}, not {' and '.join(map(str, bounds))}")
 
 
 def const(op: Op, attrs: Attrs) -> None:
@@ -104,6 +104,13 @@ def reshape(op: Op, attrs: Attrs, lookup: Lookup) -> None:
         checks.check_shape(result, sizes)
         if source.size is not None and min(sizes, default=1) > 0 and prod(sizes) != source.size:
             raise Invalid(f"cannot give {source} the shape {shape_text(sizes)}")
+
+
+def pad(op: Op, attrs: Attrs, lookup: Lookup) -> None:
+    shape, padding = shaped(op.operands[0].type).shape, _entries(op.operands[1], None)
+    if shape is not None and padding is not None:
+        parts = zip(shape, padding[::2], padding[1::2], strict=False)
+        checks.check_shape(op.type, [total(part) for part in parts])
 
 
 def shape_operands(*per_dimension: int) -> Verifier:

@@ -78,14 +78,16 @@ def reinterpret_cast(types: Sequence[Type], attrs: Attrs) -> list[Type]:
 def transpose(types: Sequence[Type], attrs: Attrs) -> list[Type] | None:
     order = [-1 if result.dim is None else result.dim for result in attrs["permutation"].results]
     shape, layout = permuted(shape_of(types[0]), order), strided_layout(types[0])
-    return layout and _view(types[0], shape, StridedLayoutAttr(permuted(layout.strides, order), layout.offset))
+    if layout is None:
+        return None
+    return _view(types[0], shape, StridedLayoutAttr(permuted(layout.strides, order), layout.offset))
 
 
 def collapse_shape(types: Sequence[Type], attrs: Attrs) -> list[Type] | None:
     source, groups = shape_of(types[0]), attrs["reassociation"]
     shape, layout = collapsed(source, groups), strided_layout(types[0])
     if layout is None or memref(types[0]).layout is None:
-        return layout and _view(types[0], shape)
+        return _view(types[0], shape) if layout else None
     strides = []
     for group in groups:
         # A dimension of size 1 has no meaningful stride, and a dynamic one may turn out to be such.
@@ -97,7 +99,7 @@ def collapse_shape(types: Sequence[Type], attrs: Attrs) -> list[Type] | None:
 def expand_shape(types: Sequence[Type], attrs: Attrs) -> list[Type] | None:
     shape, layout = static_shape(attrs["static_output_shape"]), strided_layout(types[0])
     if layout is None or memref(types[0]).layout is None:
-        return layout and _view(types[0], shape)
+        return _view(types[0], shape) if layout else None
     groups = attrs["reassociation"]
     if len(collapsed(shape, groups)) != len(layout.strides):
         raise Invalid(f"needs one group of dimensions for each of {types[0]}")

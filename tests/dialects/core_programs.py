@@ -1,0 +1,70 @@
+"""The samples of the core dialects, and small programs cut from them."""
+
+import re
+from pathlib import Path
+
+from rewrite_engine.diagnostics import Source
+from rewrite_engine.dialects import REGISTRY
+from rewrite_engine.syntax.reader import read_module
+
+DIALECTS = ("scf", "tensor", "memref", "linalg", "bufferization", "tosa", "sparse_tensor")
+_TYPE = re.compile(r"(?:tensor|memref)<[?*\dx]*[a-z]+\d*|\b(?:f32|i32|i1|i8|index)\b")
+
+
+def read(text):
+    return read_module(Source(text), REGISTRY)
+
+
+def samples(dialect):
+    return (Path(__file__).parent / "core_samples" / f"{dialect}.mlir").read_text().split("// -----\n")
+
+
+def single_ops(generic):
+    """A function for each op in the functions of this generic text, taking what the op uses from outside."""
+    module = read(generic)
+    for function in module.op.children():
+        for op in list(function.children())[:-1]:
+            inner = set(op.walk())
+            inner |= {a for o in op.walk() for region in o.regions for block in region.blocks for a in block.arguments}
+            used = dict.fromkeys(v for o in op.walk() for v in o.operands if v not in inner and v.producer not in inner)
+            shapes = [value for value in used if value.name == "tosa.const_shape"]
+            body = "\n".join(generic[o.pos : o.next.pos].strip() for o in [*shapes, op])
+            arguments = ", ".join(f"{value.label}: {value.type}" for value in used if value not in shapes)
+            if op.dialect in DIALECTS and "#" not in re.sub(r"#[a-z]", "", arguments):
+                yield f"func.func @f({arguments}) {{\n{body}\nreturn\n}}"
+
+
+def mutated(text, random):
+    """The text with one number changed, or one type changed wherever it stands or only among the results."""
+    numbers = list(re.finditer(r"(?<![\w%#.-])-?\d+(?![\w.])", text))
+    types = _TYPE.findall(text)
+    if numbers and (not types or random.random() < 0.3):
+        number = random.choice(numbers)
+        return text[: number.start()] + random.choice(["0", "1", "2", "3", "-1"]) + text[number.end() :]
+    old = random.choice(types or ["i32"])
+    head, dims, element = re.fullmatch(r"(\w+<)?((?:[?*\d]+x)*)(.*)", old).groups("")
+    extents = dims.split("x")[:-1]
+    choice = random.random()
+    if not head or choice < 0.2:
+        element = random.choice(["f32", "f16", "i32", "i8", "i1", "index"])
+    elif choice < 0.3:
+        extents = random.choice([["*"], extents[1:], ["1", *extents]])
+    elif extents and extents != ["*"]:
+        extents[random.randrange(len(extents))] = random.choice(["?", "?", "1", "2", "7", "0"])
+    new = head + "".join(f"{extent}x" for extent in extents) + element
+    start = max(text.rfind("->"), 0) if random.random() < 0.3 else 0
+    return text[:start] + _TYPE.sub(lambda found: new if found[0] == old else found[0], text[start:])
+
+
+def damaged(text, random):
+    """The text with a list emptied or changed in length, or a few tokens dropped or replaced."""
+    start = text.index("\n")
+    lists = list(re.compile(r"(?<=[(\[{])[^()\[\]{}]+(?=[)\]}])|(?<=array<i\d\d:)[^>]+").finditer(text, start))
+    if lists and random.random() < 0.5:
+        found = random.choice(lists)
+        items = found[0].split(",")
+        return text[: found.start()] + ",".join(random.choice([[], items[1:], items + items[:1]])) + text[found.end() :]
+    tokens = re.findall(r"[%#@^!]?[\w.]+|\s+|.", text[start:])
+    at = random.randrange(len(tokens))
+    tokens[at : at + random.choice([1, 1, 2, 6])] = [random.choice(["", "-1", "0", "9" * 18, random.choice(tokens)])]
+    return text[:start] + "".join(tokens)
