@@ -99,6 +99,6 @@ OPS.add(
     "",
     "(` ` `(` $memrefs^ `:` type($memrefs) `)` `if` ` ` `(` $conditions `)`)?"
     " (`retain` ` ` `(` $retained^ `:` type($retained) `)`)? attr-dict",
-    infer=lambda types, attrs: [I1] * attrs[SEGMENT_SIZES][2],
+    infer=lambda types, attrs: [I1] * sum(attrs[SEGMENT_SIZES][2:]),
     verify=_verify_dealloc,
 )

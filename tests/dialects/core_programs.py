@@ -21,7 +21,7 @@ def samples(dialect):
 
 def single_ops(generic):
     """A function for each op in the functions of this generic text, taking what the op uses from outside."""
-    module = read(generic)
+    module, aliases = read(generic), "".join(f"{line} " for line in re.findall(r"(?m)^[#!].*", generic))
     for function in module.op.children():
         for op in list(function.children())[:-1]:
             inner = set(op.walk())
@@ -30,8 +30,9 @@ def single_ops(generic):
             shapes = [value for value in used if value.name == "tosa.const_shape"]
             body = "\n".join(generic[o.pos : o.next.pos].strip() for o in [*shapes, op])
             arguments = ", ".join(f"{value.label}: {value.type}" for value in used if value not in shapes)
-            if op.dialect in DIALECTS and "#" not in re.sub(r"#[a-z]", "", arguments):
-                yield f"func.func @f({arguments}) {{\n{body}\nreturn\n}}"
+            refers_to_symbol = "name" in op.attrs.all
+            if op.dialect in DIALECTS and not refers_to_symbol and "#" not in re.sub(r"#[a-z]", "", arguments):
+                yield f"{aliases}func.func @f({arguments}) {{\n{body}\nreturn\n}}"
 
 
 def mutated(text, random):

@@ -63,12 +63,22 @@ def test_a_large_global_keeps_its_bytes():
     assert line in read(line).to_text()
 
 
-def test_we_accept_each_altered_op_that_mlir_accepts_and_refuse_most_others():
+def verdicts(texts):
+    """As `generic_each`, but some invalid ops crash mlir-opt, which counts as refusing them."""
+    try:
+        return generic_each(texts)
+    except AssertionError:
+        half = len(texts) // 2
+        return verdicts(texts[:half]) + verdicts(texts[half:]) if half else [None]
+
+
+def test_we_accept_each_altered_op_that_mlir_accepts_and_refuse_most_others(monkeypatch):
+    monkeypatch.setenv("LLVM_DISABLE_SYMBOLIZATION", "1")
     generator = random.Random(3)
     ops = [op for dialect in DIALECTS for text in generic_each(samples(dialect)) for op in single_ops(text)]
     texts = sorted({mutated(op, generator) for op in ops for _ in range(4)})
     refused = missed = 0
-    for text, expected in zip(texts, generic_each(texts), strict=True):
+    for text, expected in zip(texts, verdicts(texts), strict=True):
         try:
             read(text)
             missed += expected is None
