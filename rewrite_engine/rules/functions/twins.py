@@ -5,31 +5,48 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rewrite_engine.ir.copying import same_op
 from rewrite_engine.ir.ops import Block, Op
 from rewrite_engine.rules.runtime.matching import as_op
 
 if TYPE_CHECKING:
     from rewrite_engine.rules.runtime.run import Run
 
+# An op's block, then all that equal ops share.
+Key = tuple[Any, ...]
+
 
 class _Table:
-    """The ops asked about so far, by block and by what makes them equal. An entry may be out of date."""
+    """The first op of each key among those asked about so far. An entry may be out of date."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.ops: dict[tuple[Block, tuple[Any, ...]], list[Op]] = {}
-        # Ops in other blocks that would take a twin from this one, should it get one.
-        self.waiting: dict[tuple[Block, tuple[Any, ...]], list[Op]] = {}
-        self._blocks: dict[Block, list[Block]] = {}
+        self.first: dict[Key, Op] = {}
+        # Ops in inner blocks that would take a twin with this key, should one appear.
+        self.waiting: dict[Key, list[Op]] = {}
+        # What several ops with regions have in common. Only for those is it worth reading the regions.
+        self.crowded: dict[Key, Op | None] = {}
+        self.outer: dict[Block, list[Block]] = {}
 
-    def blocks(self, block: Block) -> list[Block]:
+    def key(self, op: Op) -> Key:
+        key = (op.block, op.name, op.attrs, op.type or op.result_types, *op.operands)
+        if op.regions and self._is_crowded(key[1:], op):
+            self.run.watch_all()
+            return (*key, _contents(op))
+        return key
+
+    def _is_crowded(self, head: Key, op: Op) -> bool:
+        alone = self.crowded.setdefault(head, op)
+        if alone is not op and alone is not None:
+            self.crowded[head] = None
+            self.run.woken.append(alone)
+        return alone is not op
+
+    def current(self, key: Key) -> Op | None:
+        op = self.first.get(key)
+        return op if op is not None and op.live and self.key(op) == key else None
+
+    def outward(self, block: Block) -> Iterator[Block]:
         """The block, and the blocks around it whose ops it can use."""
-        if block not in self._blocks:
-            self._blocks[block] = list(self._outward(block))
-        return self._blocks[block]
-
-    def _outward(self, block: Block) -> Iterator[Block]:
         while True:
             yield from dict.fromkeys((block, block.region.blocks[0]))
             holder = block.region.parent
@@ -38,36 +55,58 @@ class _Table:
                 return
             block = holder.block
 
-    def key(self, op: Op) -> tuple[Any, ...]:
-        return (op.name, op.attrs, op.type or op.result_types, *op.operands)
+    def outer_twin(self, op: Op, key: Key) -> Op | None:
+        for block in self.outer[op.block]:
+            outer_key = (block, *key[1:])
+            twin = self.current(outer_key)
+            if twin and self._precedes(twin, op):
+                return twin
+            self.waiting.setdefault(outer_key, []).append(op)
+        return None
 
-    def precedes(self, twin: Op, op: Op) -> bool:
-        inner = op
-        while inner.block.region is not twin.block.region:
-            inner = inner.block.region.parent
-        return inner.block is not twin.block or self.run.order.reaches(twin, inner)
+    def _precedes(self, twin: Op, op: Op) -> bool:
+        while op.block.region is not twin.block.region:
+            op = op.block.region.parent
+        return op.block is not twin.block or self.run.order.reaches(twin, op)
+
+
+def _contents(op: Op) -> Key:
+    """An op's regions, with the values and blocks that they define replaced by numbers."""
+    ops = list(op.walk())
+    blocks = [block for inner in ops for region in inner.regions for block in region.blocks]
+    values = [*(value for block in blocks for value in block.arguments), *(v for inner in ops for v in inner.results)]
+    numbers: dict[Any, Any] = {item: number for number, item in enumerate((*blocks, *values))}
+    return (
+        *[value.type for value in values],
+        *[len(block.arguments) for block in blocks],
+        *[
+            (
+                inner.name,
+                inner.attrs,
+                len(inner.results),
+                tuple([len(region.blocks) for region in inner.regions]),
+                *[numbers.get(item, item) for item in (inner.block, *inner.operands, *inner.successors)],
+            )
+            for inner in ops[1:]
+        ],
+    )
 
 
 def earlier_twin(run: Run, op: Any) -> Op | None:
     """An equal op that is sure to run first, or none. It looks among the ops that it has been asked about."""
-    table, found = run.state(_Table), as_op(op)
-    key = table.key(found)
-    home, *outer = table.blocks(found.block)
-    for block in (home, *outer):
-        for twin in table.ops.get((block, key), ()):
-            if twin is found or not twin.live or table.key(twin) != key:
-                continue
-            if found.regions and not same_op(twin, found):
-                run.watch_all()
-                run.watching_all[twin] = None
-            elif table.precedes(twin, found):
-                return twin
-            elif block is home:
-                run.woken.append(twin)
-    known = table.ops.get((home, key))
-    if known is None or found not in known:
-        table.ops[home, key] = [found, *(twin for twin in known or () if twin.live)]
-        run.woken += table.waiting.pop((home, key), ())
-    for block in outer:
-        table.waiting.setdefault((block, key), []).append(found)
-    return None
+    table, found = run.state(_Table), op if isinstance(op, Op) else as_op(op)
+    key, block = table.key(found), found.block
+    if table.first.setdefault(key, found) is not found:
+        twin = table.current(key)
+        if twin and run.order.number(twin) < run.order.number(found):
+            return twin
+        table.first[key] = found
+        run.woken += [twin] if twin else []
+    if table.waiting:
+        run.woken += table.waiting.pop(key, ())
+    # No op outside this block can use a value from inside it.
+    if found.operands and getattr(found.operands[0], "block", None) is block:
+        return None
+    if block not in table.outer:
+        table.outer[block] = list(table.outward(block))[1:]
+    return table.outer_twin(found, key) if table.outer[block] else None

@@ -11,7 +11,7 @@ from rewrite_engine.ir.ops import Argument, Location, Op, Value
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.rules.runtime.building import UNPLACED, Building, Form, Key
 from rewrite_engine.rules.runtime.compiled import Record, RuleInfo, Site
-from rewrite_engine.rules.runtime.values import Declined, describe
+from rewrite_engine.rules.runtime.values import Declined, TypeChanged, describe
 from rewrite_engine.syntax.module import Module
 
 Matched = tuple[Op, ...]
@@ -138,7 +138,7 @@ class Run(Building):
         elif not self.types_fit(op, values):
             found, wanted = [value.type for value in values], op.result_types
             both = (found[0], wanted[0]) if len(found) == len(wanted) == 1 else (found, wanted)
-            raise Declined("the replacement has type {}, but the op it would replace has type {}", *both)
+            raise TypeChanged("the replacement has type {}, but the op it would replace has type {}", *both)
 
     def types_fit(self, op: Op, values: Sequence[Value]) -> bool:
         return tuple([value.type for value in values]) == op.result_types
