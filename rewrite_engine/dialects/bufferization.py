@@ -17,7 +17,7 @@ def _verify_alloc_tensor(op: Op, attrs: Attrs) -> None:
     sizes, copies, _ = attrs[SEGMENT_SIZES]
     if copies:
         checks.check_count(sizes, 0, "sizes beside a tensor to copy")
-    else:
+    elif shaped(op.type).shape is not None:
         checks.check_dynamic_sizes(op.type, sizes)
 
 

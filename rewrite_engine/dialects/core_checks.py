@@ -174,8 +174,6 @@ def _check_regrouping(expanded: Type, merged: Type, attrs: Attrs) -> None:
     check_elements(expanded, merged)
     if shaped(expanded).shape is not None and shaped(merged).shape is not None:
         expected = collapsed(shape_of(expanded), attrs["reassociation"])
-        if not expected and shaped(expanded).size not in (1, None):
-            raise Invalid(f"needs as many elements in {expanded} as in {merged}")
         if shape_of(merged) != expected:
             raise Invalid(f"groups the dimensions of {expanded} as {shape_text(expected)}, not as {merged}")
 

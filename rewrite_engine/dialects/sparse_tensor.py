@@ -15,6 +15,10 @@ from rewrite_engine.syntax.declare import Dialect
 
 OPS = Dialect("sparse_tensor", directives=DIRECTIVES)
 _YIELD = "sparse_tensor.yield"
+_ALGORITHM = (
+    "algorithm: enum<#sparse_tensor SparseTensorSortAlgorithm>"
+    "(hybrid_quick_sort, insertion_sort_stable, quick_sort, heap_sort)"
+)
 
 
 def _check_branch(region: Region, arguments: Sequence[Type], result: Type) -> None:
@@ -148,6 +152,28 @@ OPS.add(
     "",
     "$values `,` $filled `,` $added `,` $count `into` $dest `[` $indices `]` attr-dict"
     " `:` type($values) `,` type($filled) `,` type($added) `,` type($dest)",
+)
+OPS.add(
+    "crd_translate",
+    "(coordinates...: index) {direction: enum<#sparse_tensor CrdTransDirection>(dim_to_lvl, lvl_to_dim), encoder: any}"
+    " -> (translated...: index)",
+    "pure",
+    "$direction `[` $coordinates `]` `as` $encoder attr-dict `:` type($translated)",
+)
+OPS.add("reorder_coo", f"(source: tensor) {{{_ALGORITHM}}} -> (result: tensor)", "pure", f"$algorithm {CONVERSION}")
+OPS.add(
+    "sort",
+    f"(count: index, keys: memref, others...: memref) {{perm_map: map, ny?: index, {_ALGORITHM}}}",
+    "",
+    "$algorithm $count `,` $keys (`jointly` $others^)? attr-dict `:` type($keys) (`jointly` type($others)^)?",
+)
+OPS.add(
+    "push_back",
+    "(size: index, buffer: T is memref, value: element(T), count?: index) {promise inbounds?: unit}"
+    " -> (new_buffer: T, new_size: index)",
+    "",
+    "(`inbounds` $inbounds^)? $size `,` $buffer `,` $value (`,` $count^)? attr-dict"
+    " `:` type($size) `,` type($buffer) `,` type($value) (`,` type($count)^)?",
 )
 OPS.add("out", "(source: tensor, dest)", "", "$source `,` $dest attr-dict `:` type($source) `,` type($dest)")
 OPS.add("print", "(source: tensor)", "", "$source attr-dict `:` type($source)")

@@ -216,7 +216,9 @@ OPS.add(
     "pure",
     shared.EXPAND_SHAPE,
     infer=infer.expand_shape,
-    verify=all_of(checks.same_space, common.verify_expand_shape, checks.laid_out_like(infer.expand_shape)),
+    verify=all_of(
+        checks.same_space, common.verify_expand_shape, checks.from_scalar, checks.laid_out_like(infer.expand_shape)
+    ),
 )
 OPS.add(
     "transpose",

@@ -129,6 +129,11 @@ def reinterpret_cast(op: Op, attrs: Attrs) -> None:
             raise Invalid(f"gives {type}, not {op.type}")
 
 
+def from_scalar(op: Op, attrs: Attrs) -> None:
+    if not attrs["reassociation"] and set(shape_of(op.type)) - {1}:
+        raise Invalid(f"can only give dimensions of size 1 to {op.operands[0].type}")
+
+
 def metadata(op: Op, attrs: Attrs) -> None:
     checks.check_types(
         op.result_types, infer.extract_strided_metadata([op.operands[0].type], attrs), "the result types"

@@ -66,6 +66,12 @@ func.func @storage(%d: tensor<4x8xf32>, %file: !llvm.ptr, %part: tensor<4xf32, #
   ^bb0(%i: index, %j: index, %a: f32, %sum: f32):
     sparse_tensor.yield %sum : f32
   }
+  %16:2 = sparse_tensor.crd_translate dim_to_lvl [%n, %n] as #csr : index, index
+  %17 = sparse_tensor.reorder_coo quick_sort %coo : tensor<4x8xf32, #coo> to tensor<4x8xf32, #coo>
+  sparse_tensor.sort heap_sort %n, %added {perm_map = affine_map<(i) -> (i)>} : memref<?xindex>
+  sparse_tensor.sort hybrid_quick_sort %n, %added jointly %values {ny = 1 : index, perm_map = affine_map<(i) -> (i)>} : memref<?xindex> jointly memref<?xf32>
+  %18:2 = sparse_tensor.push_back %n, %values, %x : index, memref<?xf32>, f32
+  %19:2 = sparse_tensor.push_back inbounds %n, %values, %x, %n : index, memref<?xf32>, f32, index
   sparse_tensor.foreach in %s : !csr do {
   ^bb0(%i: index, %j: index, %a: f32):
   }
