@@ -100,3 +100,14 @@ def arguments_read(run: Run, region: Any, positions: Iterable[int]) -> tuple[int
         if not wanted.isdisjoint(op.results) or run.registry.effect(op) != "pure":
             wanted.update(_read_by(op))
     return tuple([argument.index for argument in block.arguments if argument in wanted])
+
+
+def named_after(run: Run, values: Any, region: Any) -> Region:
+    """A new region, whose arguments take the names of these arguments of the root's regions."""
+    block, _ = _only_block(region)
+    own = {argument for old in run.root.regions for each in old.blocks for argument in each.arguments}
+    if hasattr(region, "parent") or len(values) != len(block.arguments) or not own.issuperset(values):
+        raise Invalid("expected a new region, and an argument of the root's regions for each of its own")
+    for argument, value in zip(block.arguments, values, strict=True):
+        argument.label = value.label
+    return block.region

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
@@ -39,12 +38,20 @@ def _mentions(part: Any) -> Iterator[str]:
             yield from _mentions(inner)
 
 
+class _Names(dict[OpAttributes, tuple[Any, ...]]):
+    """The name that some attributes define, or None, then those that they mention. It is empty for most."""
+
+    def __missing__(self, attrs: OpAttributes) -> tuple[Any, ...]:
+        names = (_own_name(attrs), *dict.fromkeys(_mentions(tuple(attrs.all.values()))))
+        return self.setdefault(attrs, () if names == (None,) else names)
+
+
 class _Index:
     """Who defines and who mentions each name. It catches up with the journal when asked, so edits cost it nothing."""
 
     def __init__(self, run: Run) -> None:
         self.run = run
-        self.names = cache(lambda attrs: (_own_name(attrs), *dict.fromkeys(_mentions(tuple(attrs.all.values())))))
+        self.names = _Names()
         self._start()
 
     def _start(self) -> None:
@@ -54,32 +61,31 @@ class _Index:
         self.defined: defaultdict[tuple[Op, OpAttributes], list[Op]] = defaultdict(list)
         self.suffixes: dict[str, int] = {}
         self._heard, self._last = len(self.run.entries), self.run.entries[-1:]
-        for op in self.run.module.walk():
-            self._note(op)
+        self._note(self.run.module.walk())
 
-    def _note(self, op: Op) -> None:
-        names = self.names(op.attrs)
-        if names != (None,):
-            if names[0] is not None and op.live:
-                self.definitions[op.parent, names[0]] = op
-            for name in names[1:]:
+    def _note(self, ops: Iterable[Op]) -> None:
+        for op in [op for op in ops if self.names[op.attrs]]:
+            own, *mentioned = self.names[op.attrs]
+            if own is not None and op.live:
+                self.definitions[op.parent, own] = op
+            for name in mentioned:
                 if op.live:
                     self.mentions[name][op] = None
                 else:
                     self.mentions[name].pop(op, None)
 
     def updated(self) -> _Index:
-        entries = self.run.entries
+        entries, changed = self.run.entries, list[Op]()
         if entries[self._heard - 1 : self._heard] != self._last:
             self._start()  # Edits were undone.
         for entry in entries[self._heard :]:
             if isinstance(entry, Op):
-                for op in entry.walk() if entry.regions else (entry,):
-                    self._note(op)
+                changed += entry.walk() if entry.regions else (entry,)
             elif len(entry) == 5 or entry[1] == "attrs":
-                for name in self.names(entry[2])[1:]:
+                for name in self.names[entry[2]][1:]:
                     self.mentions[name].pop(entry[0], None)
-                self._note(entry[0])
+                changed.append(entry[0])
+        self._note(changed)
         self._heard, self._last = len(entries), entries[-1:]
         return self
 

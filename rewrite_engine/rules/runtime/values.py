@@ -25,6 +25,10 @@ class Declined(Exception):
         return str(text.format(*map(describe, values)) if values else text)
 
 
+class TypeChanged(Declined):
+    """The format is filled with the replacement's type and the root's."""
+
+
 class Refused(Exception):
     """A rule called `error`: the fault is in the input."""
 
@@ -75,8 +79,19 @@ def _same_float(attribute: Any, number: float) -> bool:
     return scalar_attribute(number, attribute.type) is attribute
 
 
+@lru_cache(maxsize=4096)
+def _equals_number(attribute: Attribute, number: float, _sign: float) -> bool:
+    """The sign is part of the key, since 0.0 and -0.0 hash alike."""
+    return _same_float(attribute, number)
+
+
 class _Float(_Rounded, float):
-    pass
+    def __eq__(self, other: object) -> bool:
+        if type(other) is float or type(other) is int:
+            return _equals_number(self.attribute, other, 0 if other else math.copysign(1, other))
+        return super().__eq__(other)
+
+    __hash__ = _Rounded.__hash__
 
 
 class _Complex(_Rounded, complex):
