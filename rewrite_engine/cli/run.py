@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from rewrite_engine import engine
+from rewrite_engine.cli.options import allow_intermixed
 from rewrite_engine.diagnostics import Error, counted
 from rewrite_engine.interpreter.machine import Limits
 from rewrite_engine.interpreter.run import DEFAULT_LIMITS, Interpreter
@@ -34,13 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         ("--max-elements", DEFAULT_LIMITS.elements, "elements in one array"),
     ):
         add(option, type=int, default=default, metavar="N", help=f"the limit on {what} (default: %(default)s)")
-
-    def intermixed(*given: Any) -> Any:
-        """Lets options stand between FILE and ARG, which argparse does not offer to a subcommand."""
-        del parser.parse_known_args
-        return parser.parse_known_intermixed_args(*given)
-
-    parser.parse_known_args = intermixed  # type: ignore[assignment, method-assign]
+    allow_intermixed(parser)
 
 
 def _read(word: str) -> list[Any]:

@@ -2,29 +2,30 @@
 
 from __future__ import annotations
 
-import os
 import re
 import sys
+from collections.abc import Iterable
 from typing import TextIO
 
-from rewrite_engine.diagnostics import Error
+from rewrite_engine.diagnostics import Diagnostic, Error
+from rewrite_engine.output import wants_colour
 
-_SEVERITIES = {"error": "1;31", "warning": "1;33", "note": "1;36"}
+_SEVERITIES = {"error": "1;31", "warning": "1;33", "remark": "1;34", "note": "1;36"}
 
 
-def wants_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+def print_diagnostics(diagnostics: Iterable[Diagnostic], stream: TextIO) -> None:
+    for diagnostic in diagnostics:
+        text = str(diagnostic)
+        if wants_colour(stream):
+            label = f"{diagnostic.severity}:"
+            text = text.replace(label, f"\x1b[{_SEVERITIES[diagnostic.severity]}m{label}\x1b[0m", 1)
+            text = re.sub(r"\^~*\Z", "\x1b[1;32m\\g<0>\x1b[0m", text)
+        print(text, file=stream)
 
 
 def report(error: Error) -> int:
     """Print an error, and give the exit status that goes with it."""
-    for diagnostic in error.diagnostics:
-        text = str(diagnostic)
-        if wants_colour(sys.stderr):
-            label = f"{diagnostic.severity}:"
-            text = text.replace(label, f"\x1b[{_SEVERITIES[diagnostic.severity]}m{label}\x1b[0m", 1)
-            text = re.sub(r"\^~*\Z", "\x1b[1;32m\\g<0>\x1b[0m", text)
-        print(text, file=sys.stderr)
+    print_diagnostics(error.diagnostics, sys.stderr)
     return 1
 
 

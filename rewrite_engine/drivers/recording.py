@@ -17,7 +17,7 @@ class Recording:
     """References only, so that recording costs almost nothing. The journal can show them as they were.
 
     A firing's edits run from its own start in the journal to the next firing's. `stages` gives each stage that began,
-    with the number of firings before it. `outcome` is `fixpoint`, `limit` or `error`.
+    with the number of firings before it. `outcome` is `fixpoint`, `limit` or `error`, whose message is `error`.
     """
 
     def __init__(self, module: Module, rulesets: Sequence[RuleSet]) -> None:
@@ -27,6 +27,7 @@ class Recording:
         self.firings: list[Record] = []
         self.stages: list[tuple[Stage, int]] = []
         self.outcome = "fixpoint"
+        self.error: str | None = None
 
 
 class LimitReached(Exception):

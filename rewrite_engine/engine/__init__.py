@@ -18,24 +18,33 @@ from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.values import Declined
 from rewrite_engine.rules.shipped import shipped_sets
 from rewrite_engine.syntax.module import Module
-from rewrite_engine.trace.trace import Trace
+from rewrite_engine.trace.trace import Firing, Trace
 
 if TYPE_CHECKING:
     from rewrite_engine.drivers.conversion import ConversionError
     from rewrite_engine.engine.batch import apply_all
+    from rewrite_engine.engine.explaining import why_not
     from rewrite_engine.interpreter.run import run
+    from rewrite_engine.trace.dot import to_dot
+    from rewrite_engine.trace.loading import load_trace
+    from rewrite_engine.validation.validate import ValidationError
 
 # Where to find the names that a plain `apply` does not need, and so should not pay to import.
 _ON_DEMAND = {
     "ConversionError": "drivers.conversion",
+    "ValidationError": "validation.validate",
     "apply_all": "engine.batch",
+    "load_trace": "trace.loading",
     "run": "interpreter.run",
+    "to_dot": "trace.dot",
+    "why_not": "engine.explaining",
 }
 
 __all__ = [
     "ConversionError",
     "Declined",
     "Error",
+    "Firing",
     "Module",
     "NoFixpointError",
     "ParseError",
@@ -43,15 +52,19 @@ __all__ = [
     "RuleError",
     "RuleSet",
     "Trace",
+    "ValidationError",
     "VerifyError",
     "apply",
     "apply_all",
     "load_module",
     "load_rules",
+    "load_trace",
     "parse_module",
     "parse_rules",
     "run",
     "shipped_sets",
+    "to_dot",
+    "why_not",
 ]
 
 

@@ -35,12 +35,14 @@ def apply(
     max_firings: int | None = None,
     disable: Iterable[str] = (),
     budget: int = driver.BUDGET,
+    validate: bool = False,
 ) -> Result:
     """Rewrite `module` in place until no rule matches. Several rule sets run in turn, with one trace.
 
     If this raises, the module is as it was, and the error's `trace` holds the firings so far. `max_firings` stops the
     run early, and `disable` switches rules off by name. `budget` is the number of edits that may follow from one op
-    before the rules count as never ending.
+    before the rules count as never ending. `validate` runs the module before and after on generated inputs, and raises
+    `ValidationError` if the results differ or it cannot be run.
     """
     recording = Recording(
         module, _without(rule_sets(ruleset), [disable] if isinstance(disable, str) else list(disable))
@@ -48,8 +50,12 @@ def apply(
     trace = Trace(recording)
     try:
         driver.apply(recording, max_firings, budget)
+        if validate:
+            from rewrite_engine.validation.validate import validate_run
+
+            validate_run(recording)
     except Error as error:
-        error.trace = trace
+        error.trace, recording.error = trace, str(error)
         raise
     return Result(module, trace, recording.outcome)
 

@@ -16,14 +16,17 @@ from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.run import Run
 from rewrite_engine.rules.runtime.support import other_attributes, producer_of, spread, types_of
-from rewrite_engine.rules.runtime.values import Declined, describe
+from rewrite_engine.rules.runtime.values import Declined, TypeChanged, describe
+
+# Added to the progress of an attempt that has matched its whole source, and again once its clauses hold.
+_PHASE = 100_000
 
 
 class Miss(NamedTuple):
     """A check that failed after `progress` others had passed.
 
-    `kind` is op, operands, same, attribute, constant, value, type, region, effect, condition or result. `span` is
-    its place in the rule, and `at` the op or value in the IR.
+    `kind` is op, operands, same, attribute, constant, value, type, region, effect, condition, result or result_type.
+    `span` is its place in the rule, and `at` the op or value in the IR.
     """
 
     kind: str
@@ -61,15 +64,15 @@ class ReferenceMatcher:
         self.miss, run.root, run.calls = None, op, 0
         for source in self._match(rule.source, op, State({}, (), 0, op)):
             try:
-                for state in self._clauses(rule.clauses, source, guard=False):
+                for state in self._clauses(rule.clauses, _passed(source, _PHASE), guard=False):
                     run.declined = None
                     try:
                         if self.evaluate(rule.result, state):
                             return True
                     except Declined as reason:
-                        self._fail(state, rule.result.span, str(reason), "", "result", op)
+                        self._fail_result(state, rule.result.span, reason)
                         break
-                    self._fail(state, rule.result.span, str(run.declined), "", "result", op)
+                    self._fail_result(state, rule.result.span, run.declined)
             except Declined:
                 continue
             finally:
@@ -84,8 +87,22 @@ class ReferenceMatcher:
         return self._functions[key](self.run, self.run.root, state.matched, *(state.bindings[name] for name in names))
 
     def _fail(self, state: State, span: Span, found: str, wanted: str, kind: str = "", at: Value | None = None) -> None:
-        if self.miss is None or state.progress > self.miss.progress:
-            self.miss = Miss(kind or state.kind, span, at or state.at, found, wanted, state.progress)
+        """Of two misses that got as far, one at an op says more than one at a block argument."""
+        old, new = self.miss, Miss(kind or state.kind, span, at or state.at, found, wanted, state.progress)
+        if old is None or (new.progress, bool(new.at.producer)) > (old.progress, bool(old.at.producer)):
+            self.miss = new
+        elif (old.progress, old.at, old.found) == (new.progress, new.at, found) and wanted not in old.wanted.split(
+            " or "
+        ):
+            # Alternatives that all reject the same thing.
+            self.miss = old._replace(wanted=f"{old.wanted} or {wanted}") if old.kind != "condition" else old
+
+    def _fail_result(self, state: State, span: Span, reason: Declined | None) -> None:
+        state = _passed(state, _PHASE)._replace(at=self.run.root)
+        if isinstance(reason, TypeChanged):
+            self._fail(state, span, describe(reason.args[1]), describe(reason.args[2]), "result_type")
+        else:
+            self._fail(state, span, str(reason), "", "result")
 
     def _clauses(self, clauses: Sequence[model.Clause], state: State, guard: bool) -> Iterator[State]:
         """A declined `guard` merely fails. In a rule's own clauses, that ends the attempt."""
@@ -162,7 +179,9 @@ class ReferenceMatcher:
             case model.Constant():
                 number = self.run.constant(subject) if isinstance(subject, Value) else None
                 if number is None:
-                    self._fail(state, pattern.span, _what(subject), "a scalar or splat constant", "constant")
+                    varied = isinstance(subject, Value) and self.run.constant_attribute(subject)
+                    what = "a constant that is not one number" if varied else _what(subject)
+                    self._fail(state, pattern.span, what, "a scalar or splat constant", "constant")
                 else:
                     yield from self._match(
                         pattern.value, number, self._entered(subject, state)._replace(kind="constant")
@@ -277,8 +296,8 @@ class ReferenceMatcher:
             yield from self._apart(pattern.terminator, block.last, found)
 
 
-def _passed(state: State) -> State:
-    return state._replace(progress=state.progress + 1)
+def _passed(state: State, checks: int = 1) -> State:
+    return state._replace(progress=state.progress + checks)
 
 
 def _what(subject: Any) -> str:

@@ -31,7 +31,7 @@ _BATCH = 2048
 _EAGER_TEMPLATES = 1 << 10
 
 
-def _result_names(results: Sequence[Value]) -> str:
+def result_names(results: Sequence[Value]) -> str:
     """`%a, %b:2 = `, or nothing."""
     names = []
     for name, group in groupby([result.label for result in results], lambda label: label.partition("#")[0]):
@@ -116,7 +116,7 @@ class Printer(OpPrinter):
         text, custom = self.op_text(op, dialect)
         regions = self.regions
         pieces = text.replace(NEWLINE_MARK, newline).split(REGION_MARK)
-        self._out.append(f"{'' if first else newline}{_result_names(op.results)}{pieces[0]}")
+        self._out.append(f"{'' if first else newline}{result_names(op.results)}{pieces[0]}")
         inner = self.definition.default_dialect if custom else ""
         for piece, (region, header, terminator) in zip(pieces[1:], regions, strict=True):
             self._region(region, header, terminator, newline, inner)
@@ -191,7 +191,7 @@ class Printer(OpPrinter):
         pieces, formats = self._templates[dialect]
         types = [value.type for value in op.operands]
         key = (op.name, op.attrs, op.type if op.outputs is None and not region else (op.result_types, region), *types)
-        names = f"{op.label} = " if op.outputs is None else _result_names(op.outputs)
+        names = f"{op.label} = " if op.outputs is None else result_names(op.outputs)
         if key not in formats:
             if len(formats) > _EAGER_TEMPLATES and hash(key) not in self._seen and not region:
                 self._seen.add(hash(key))
@@ -208,7 +208,7 @@ class Printer(OpPrinter):
         """The op's text with each operand's number, between marks, in place of its label."""
         operands = [Value(value.type, f"{_OPERAND_MARK}{i}{_OPERAND_MARK}") for i, value in enumerate(op.operands)]
         stand_in = Op.create(op.name, operands, op.attrs, op.result_types, ["%"] * len(op.results), op.pos)
-        stand_in.regions = op.regions
+        stand_in.regions, stand_in.loc = op.regions, op.loc
         return self.op_text(stand_in, dialect)[0].replace(NEWLINE_MARK, " ")
 
 

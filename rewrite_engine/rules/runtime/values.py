@@ -126,6 +126,8 @@ def token(value: Any) -> Any:
         return value
     if isinstance(value, _Remembering):
         return value.attribute, value if isinstance(value, str) else type(value)
+    if isinstance(value, tuple) and value and isinstance(value[0], Interned):
+        return (tuple, *map(token, value))
     return marshal.dumps(value, 2)
 
 

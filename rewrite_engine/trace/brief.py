@@ -1,0 +1,81 @@
+"""Short text for ops and bindings. It takes bounded time and space, however wide an op or large a constant is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rewrite_engine.ir.definitions import Registry
+from rewrite_engine.ir.dense import DenseAttr, SparseAttr
+from rewrite_engine.ir.interned import Interned
+from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.rules.runtime.values import describe
+from rewrite_engine.syntax.op_printer import REGION_MARK, OpPrinter
+from rewrite_engine.syntax.printer import result_names
+
+# The most that is shown: characters of a line, characters of an attribute or binding, and items of a list.
+LINE, TERM, ITEMS = 600, 200, 24
+
+
+def clip(text: str, width: int) -> str:
+    """Also replaces the characters that would steer a terminal."""
+    text = text if len(text) <= width else f"{text[: width - 1]}…"
+    return text if text.isprintable() else "".join(c if c.isprintable() else "?" for c in text)
+
+
+def _joined(shown: Iterable[str], total: int) -> str:
+    return ", ".join([*shown, f"… {total - ITEMS:,} more"] if total > ITEMS else shown)
+
+
+def binding_text(value: Any) -> str:
+    if isinstance(value, Value) and value.label:
+        return value.label
+    if isinstance(value, Op) and value.outputs:
+        return value.outputs[0].label.partition("#")[0]
+    if isinstance(value, tuple):
+        return clip(f"[{_joined(map(binding_text, value[:ITEMS]), len(value))}]", TERM)
+    return clip(describe(value), TERM)
+
+
+class Brief(OpPrinter):
+    def __init__(self, registry: Registry) -> None:
+        super().__init__()
+        self.registry = registry
+        self._shown: dict[Interned, str] = {}
+
+    def show(self, item: Interned) -> str:
+        if item not in self._shown:
+            if isinstance(item, DenseAttr | SparseAttr) and (item.bulky or len(str(item)) > TERM):
+                self._shown[item] = (
+                    f"{'dense' if isinstance(item, DenseAttr) else 'sparse'}<…> : {self.show(item.type)}"
+                )
+            else:
+                self._shown[item] = clip(item.render(self.show), TERM)
+        return self._shown[item]
+
+    def pieces(self, op: Op) -> list[str]:
+        """The text before, between and after the regions that the op prints, which are then listed in `regions`."""
+        if len(op.operands) > ITEMS or len(op.results) > ITEMS:
+            self.regions = []
+            regions = ", ".join([self.region(region) for region in op.regions])
+            names = f"{self._few(op.results)} = " if op.results else ""
+            text = f"{names}{op.name}({self._few(op.operands)}){f' ({regions})' if regions else ''}"
+        else:
+            text = result_names(op.results) + self._either_form(op)
+        return [clip(" ".join(map(str.lstrip, piece.split("\n"))) if "\n" in piece else piece, LINE)
+                for piece in text.split(REGION_MARK)]  # fmt: skip
+
+    def line(self, op: Op) -> str:
+        return "{…}".join(self.pieces(op))
+
+    def _few(self, values: Sequence[Value]) -> str:
+        return _joined([value.label for value in values[:ITEMS]], len(values))
+
+    def _either_form(self, op: Op) -> str:
+        try:
+            self.generic = False
+            return self.op_text(op, "")[0]
+        except Exception:
+            # Custom syntax counts on a valid op, and the middle of a conversion or the end of a failed run has others.
+            self.generic = True
+            return self.op_text(op, "")[0]

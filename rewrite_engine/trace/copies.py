@@ -1,0 +1,32 @@
+"""Modules that stand apart from the user's."""
+
+from __future__ import annotations
+
+import re
+from itertools import count
+
+from rewrite_engine.ir.copying import Copier
+from rewrite_engine.syntax.module import Module
+
+
+def continue_labels(module: Module) -> None:
+    """Make fresh labels count on from those that rules have added, which the module's source does not show."""
+    labels = [next(module.labels)]
+    for op in module.walk():
+        labels += [value.label for value in op.results]
+        labels += [value.label for region in op.regions for block in region.blocks for value in block.arguments]
+    numbers = map(int, re.findall(r"%r([0-9]{1,30})", " ".join(labels)))
+    first = next(numbers)
+    module.labels = map("%r{}".format, count(max(first, max(numbers, default=-1) + 1)))
+
+
+def scratch_copy(module: Module) -> Module:
+    """A copy with the same labels and places, whose ops come in the same order in `walk`."""
+    twin, copier = Module(module.source, module.registry), Copier({}, None)
+    twin.op = copier.op(module.op)
+    copier.finish()
+    for op in twin.walk():
+        op.activate()
+    twin.aliases, twin.resources = module.aliases, module.resources
+    continue_labels(twin)
+    return twin

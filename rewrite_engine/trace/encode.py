@@ -1,0 +1,215 @@
+"""Turns a live run into records, in one pass over its journal.
+
+The promise: the records grow with the input plus the edits. Whatever can be large, such as an attribute or a fused
+location, is written once as a numbered term, and an edit holds only what it changes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from rewrite_engine.drivers.apply import with_declarations
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.ir.attributes import Attribute, OpAttributes
+from rewrite_engine.ir.bulk import BulkWork
+from rewrite_engine.ir.definitions import OpDef, Registry
+from rewrite_engine.ir.dense import Blob
+from rewrite_engine.ir.interned import Interned
+from rewrite_engine.ir.journal import Entry
+from rewrite_engine.ir.locations import CallSiteLoc, FusedLoc, LocationAttr, NameLoc, children_first
+from rewrite_engine.ir.ops import Argument, Block, Location, Op, Result, Value
+from rewrite_engine.ir.types import Type
+from rewrite_engine.rules.runtime.compiled import CANCEL_CASTS, ERASE_UNUSED, RuleInfo
+from rewrite_engine.syntax.declare import declare
+from rewrite_engine.syntax.module import Module
+from rewrite_engine.trace.brief import binding_text
+from rewrite_engine.trace.records import Record, Records, ending, header
+
+
+def encode(recording: Recording, registry: Registry) -> Records:
+    """`registry` is the one that the module had before the run."""
+    module, journal = recording.module, recording.journal
+    rules = [*dict.fromkeys(rule for ruleset in recording.rulesets for rule in ruleset), ERASE_UNUSED, CANCEL_CASTS]
+    numbers = {rule: number for number, rule in enumerate(rules)}
+    encoder, firings = _Encoder(), []
+    ends = [*(start for _, start, *_ in recording.firings[1:]), len(journal.entries)]
+    with BulkWork(), _users_in_order(module), journal.revisited():
+        journal.seek(0)
+        first = encoder.input(module, with_declarations(registry, *recording.rulesets))
+        for (rule, start, root, matched, bindings), end in zip(recording.firings, ends, strict=False):
+            record = {"kind": "firing", "rule": rule.name, "definition": numbers[rule]}
+            record["matched"] = [encoder.number(op) for op in dict.fromkeys((root, *matched))]
+            record["bindings"] = dict(zip(rule.variables, map(binding_text, bindings), strict=False))
+            for position in range(start, end):
+                encoder.edit(journal.entries[position])
+                journal.seek(position + 1)
+            firings.append(encoder.close(record))
+    return Records(header(), _rules(recording, rules), first, firings, ending(recording.outcome, recording.error))
+
+
+@contextmanager
+def _users_in_order(module: Module) -> Iterator[None]:
+    """Seeking shuffles each value's users, whose order steers the worklist. Reading a trace must not alter a later run."""
+    used = {value for op in module.walk() for value in op.operands}
+    saved = [(value, value.links[:]) for value in used if isinstance(value.links, list)]
+    try:
+        yield
+    finally:
+        for value, links in saved:
+            value.links = links
+
+
+def _rules(recording: Recording, rules: list[RuleInfo]) -> Record:
+    files: dict[tuple[str, str], int] = {}
+    for ruleset in recording.rulesets:
+        for file in ruleset.compiled.files:
+            files.setdefault(file, len(files))
+    entries = []
+    for span, name, doc, *_ in rules:
+        place = {"span": [files[span.source.name, span.source.text], span.start, span.end]} if span else {}
+        entries.append({"name": name, "doc": doc, **place})
+    return {
+        "kind": "rules",
+        "files": [{"name": name, "text": text} for name, text in files],
+        "rules": entries,
+        "stages": [{"name": stage.name, "mode": stage.mode, "after": after} for stage, after in recording.stages],
+    }
+
+
+def _declaration(definition: OpDef) -> Record | str:
+    """A user's op in full, and a built-in one by name."""
+    make, arguments = definition.recipe
+    if make is not declare:
+        return definition.name
+    name, signature, traits, syntax, like, spelled = arguments
+    fields = {"name": name, "signature": signature, "traits": list(traits), "syntax": syntax, "spelled": spelled}
+    return fields | {"like": like and _declaration(like)}
+
+
+def _resource(item: Any) -> Any:
+    if isinstance(item, dict):
+        return {key: _resource(inner) for key, inner in item.items()}
+    return [bytes(item).hex()] if isinstance(item, Blob) else item
+
+
+class _Encoder:
+    """Collects the terms and edits of one record at a time."""
+
+    def __init__(self) -> None:
+        self.terms: list[Any] = []
+        self.edits: list[Any] = []
+        self._nodes: dict[Op | Block, int] = {}
+        self._terms: dict[Any, int] = {}
+        # Fusions go by identity, because hashing one would visit all that it has ever absorbed. This keeps them alive.
+        self._fusions: list[Location] = []
+
+    def close(self, record: Record) -> Record:
+        if self.terms:
+            record["terms"] = self.terms
+        record["edits"] = self.edits
+        self.terms, self.edits = [], []
+        return record
+
+    def input(self, module: Module, registry: Registry) -> Record:
+        source = module.source
+        self._insert(module.op, None)
+        record = {"kind": "input", "name": source.name, "first_line": source.first_line, "text": source.text}
+        record["declarations"] = [_declaration(definition) for definition in registry.declared.values()]
+        record["aliases"] = {name: self._term(item) for name, item in module.aliases.items()}
+        record["resources"] = _resource(module.resources)
+        return self.close(record)
+
+    def number(self, node: Op | Block) -> int:
+        return self._nodes.setdefault(node, len(self._nodes))
+
+    def edit(self, entry: Entry) -> None:
+        """Record an entry that is about to be played."""
+        if isinstance(entry, Op):
+            if entry.live:
+                self.edits.append(["erase", self.number(entry)])
+            else:
+                self._insert(entry, entry.block if entry.next is entry.block.end else entry.next)
+        elif len(entry) == 5:
+            self._become(*entry)
+        elif entry[1] == "type":
+            self.edits.append(["type", self._value(entry[0]), self._term(entry[2])])
+        else:
+            self.edits.append(["use", self.number(entry[0]), int(entry[1]), self._value(entry[2])])
+
+    def _insert(self, outer: Op, anchor: Op | Block | None) -> None:
+        number, term = self.number, self._term
+        for op in outer.walk():
+            before = anchor if op is outer else op.block
+            results = [[result.label, term(result.type)] for result in op.results]
+            edit = ["op", number(op), before and number(before), self._form(op.name, op.attrs), results]
+            edit += [self._value(value) for value in op.operands], op.pos, self._location(op.loc)
+            if op.regions or op.successors:
+                edit += [list(map(self._block, r.blocks)) for r in op.regions], list(map(number, op.successors))
+            self.edits.append(edit)
+
+    def _block(self, block: Block) -> list[Any]:
+        arguments = [[each.label, self._term(each.type), self._location(each.loc)] for each in block.arguments]
+        return [self.number(block), block.label, arguments]
+
+    def _become(self, op: Op, name: str, attrs: OpAttributes, new: list[Value], loc: Location) -> None:
+        old = op.operands
+        shared = min(len(old), len(new))
+        start = next((index for index in range(shared) if old[index] is not new[index]), shared)
+        tail = next((count for count in range(shared - start) if old[~count] is not new[~count]), shared - start)
+        middle = [self._value(value) for value in new[start : len(new) - tail]]
+        form = self._form(name, attrs)
+        self.edits.append(["become", self.number(op), form, start, len(old) - tail, middle, self._location(loc)])
+
+    def _value(self, value: Value) -> int | list[int]:
+        if isinstance(value, Op):
+            return self.number(value)
+        assert isinstance(value, Result | Argument)
+        return [self.number(value.op if isinstance(value, Result) else value.block), value.index]
+
+    def _define(self, key: Any, term: list[Any]) -> int:
+        self.terms.append(term)
+        return self._terms.setdefault(key, len(self._terms))
+
+    def _form(self, name: str, attrs: OpAttributes) -> int:
+        if (name, attrs) in self._terms:
+            return self._terms[name, attrs]
+        parts = [
+            {key: self._term(item) for key, item in part.items()} for part in (attrs.properties, attrs.discardable)
+        ]
+        return self._define((name, attrs), ["form", name, *parts])
+
+    def _term(self, item: Interned) -> int:
+        if item in self._terms:
+            return self._terms[item]
+        if not isinstance(item, LocationAttr):
+            return self._define(item, ["type" if isinstance(item, Type) else "attribute", str(item)])
+        for location in children_first([item], self._terms):
+            self._define(location, self._location_term(location))
+        return self._terms[item]
+
+    def _location_term(self, location: LocationAttr) -> list[Any]:
+        children = [self._terms[child] for child in location.children]
+        if isinstance(location, CallSiteLoc):
+            return ["callsite", *children]
+        if isinstance(location, NameLoc):
+            return ["named", location.name, *children]
+        if isinstance(location, FusedLoc):
+            return ["fused", children, None if location.metadata is None else self._term(location.metadata)]
+        return ["attribute", str(location)]
+
+    def _location(self, location: Location) -> int | list[int]:
+        if isinstance(location, int):
+            return location
+        if isinstance(location, Attribute):
+            return [self._term(location)]
+        stack = [location]
+        while id(location) not in self._terms:
+            fusion = stack[-1]
+            new = [part for part in fusion if isinstance(part, tuple) and id(part) not in self._terms]
+            stack += new
+            if not new and id(stack.pop()) not in self._terms:
+                self._fusions.append(fusion)
+                self._define(id(fusion), ["join", *map(self._location, fusion)])
+        return [self._terms[id(location)]]

@@ -1,0 +1,224 @@
+"""Rebuilds a run from its records, as a module of its own that can go to any step. No rule runs."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from rewrite_engine.diagnostics import Error, Source, Span
+from rewrite_engine.dialects import REGISTRY
+from rewrite_engine.ir.attributes import OpAttributes
+from rewrite_engine.ir.bulk import BulkWork
+from rewrite_engine.ir.definitions import OpDef
+from rewrite_engine.ir.dense import Blob
+from rewrite_engine.ir.journal import Entry, Journal
+from rewrite_engine.ir.locations import CallSiteLoc, FusedLoc, NameLoc
+from rewrite_engine.ir.ops import Block, Location, Op, Region, Value
+from rewrite_engine.rules.runtime.compiled import RuleInfo
+from rewrite_engine.syntax.declare import declare
+from rewrite_engine.syntax.module import Module
+from rewrite_engine.syntax.reader import parse_attribute, parse_type
+from rewrite_engine.trace.brief import Brief
+from rewrite_engine.trace.copies import continue_labels
+from rewrite_engine.trace.records import Record, Records
+
+
+class Replay:
+    """Plays the first `steps` firings, or all. `nodes` holds every op and block that ever existed, by number."""
+
+    def __init__(self, records: Records, steps: int | None = None) -> None:
+        first = records.input
+        if first is None:
+            reason = "its run failed before it had one" if records.end else "it is cut off too early"
+            raise Error(f"the trace holds no module: {reason}")
+        self.records = records
+        self.nodes: dict[int, Any] = {}
+        self._terms: list[Any] = []
+        # The ops that were placed directly in front of each op or block end, in order.
+        self._placed: dict[Op, list[Op]] = {}
+        sources = [Source(file["text"], str(file["name"])) for file in records.rules["files"]]
+        self.rules = [_rule(rule, sources) for rule in records.rules["rules"]]
+        self.stages = [(str(s["name"]), str(s["mode"]), int(s["after"])) for s in records.rules["stages"]]
+        registry = REGISTRY.extended(filter(None, map(_declared, first["declarations"])))
+        self.module = Module(Source(first["text"], str(first["name"]), int(first["first_line"])), registry)
+        self.brief = Brief(registry)
+        self._journal = Journal()
+        with BulkWork():
+            self._play(first)
+            self.module.aliases = {name: self._terms[term] for name, term in first["aliases"].items()}
+            self.module.resources = _resource(first["resources"])
+            self._journal, self._ends = Journal(), [0]
+            for step, record in enumerate(records.firings[:steps], 1):
+                self._check(record, step)
+                self._play(record)
+                self._ends.append(self._journal.position)
+
+    def seek(self, step: int) -> Module:
+        """The module after this many firings."""
+        self._journal.seek(self._ends[step])
+        return self.module
+
+    def released(self) -> Module:
+        """The module, for the caller to keep and rewrite further."""
+        continue_labels(self.module)
+        return self.module
+
+    def rule(self, step: int) -> RuleInfo:
+        return self.rules[self.records.firings[step - 1]["definition"]]  # type: ignore[no-any-return]
+
+    def matched(self, step: int) -> list[Op]:
+        return [self.nodes[number] for number in self.records.firings[step - 1]["matched"]]
+
+    def location(self, step: int) -> Span:
+        return self.module.span(self.matched(step)[0])
+
+    def edited(self, step: int) -> dict[Op, set[str]]:
+        """The ops that a firing edits, each with the kinds of its edits. An argument counts as the op around it."""
+        found: dict[Op, set[str]] = {}
+        for kind, target, *_ in self.records.firings[step - 1]["edits"]:
+            node = self.nodes[target[0] if isinstance(target, list) else target]
+            found.setdefault(node.region.parent if isinstance(node, Block) else node, set()).add(kind)
+        return found
+
+    @cached_property
+    def rank(self) -> dict[Op, int]:
+        """One order of all ops, present or not, that agrees with the text at every step. It exists as no op moves."""
+        rank: dict[Op, int] = {}
+        stack = [(self.module.op, True)]
+        while stack:
+            op, reached = stack.pop()
+            if reached:
+                rank[op] = len(rank)
+                stack += [(block.end, False) for region in op.regions[::-1] for block in region.blocks[::-1]]
+            else:
+                stack += (op, True), *[(earlier, False) for earlier in self._placed.get(op, ())[::-1]]
+        return rank
+
+    def _check(self, record: Record, step: int) -> None:
+        texts = [*record["bindings"].values()]
+        fits = self.rule(step).name == record["rule"] and all(isinstance(text, str) for text in texts)
+        if not (fits and record["matched"] and all(op.live for op in self.matched(step))):
+            raise Error(f"firing {step} does not follow from those before it")
+
+    def _play(self, record: Record) -> None:
+        for kind, *parts in record.get("terms", ()):
+            self._terms.append(self._term(kind, parts))
+        # All new ops come first, because a use may precede its definition.
+        for edit in record["edits"]:
+            if edit[0] == "op":
+                self._create(*edit[1:])
+        journal = self._journal
+        for kind, *parts in record["edits"]:
+            journal.entries.append(_EDITS[kind](self, *parts))
+            journal.undone = 1
+            journal.seek(len(journal.entries))
+
+    def _term(self, kind: str, parts: list[Any]) -> Any:
+        terms = self._terms
+        match kind, *parts:
+            case "type", text:
+                return parse_type(text)
+            case "attribute", text:
+                return parse_attribute(text)
+            case "form", name, *tables:
+                return sys.intern(name), OpAttributes(*({key: terms[n] for key, n in t.items()} for t in tables))
+            case "callsite", callee, caller:
+                return CallSiteLoc(terms[callee], terms[caller])
+            case "named", name, *child:
+                return NameLoc(name, *(terms[number] for number in child))
+            case "fused", children, metadata:
+                return FusedLoc([terms[n] for n in children], None if metadata is None else terms[metadata])
+            case "join", *locations:
+                return tuple(map(self._location, locations))
+        raise Error(f"it has a term of the unknown kind '{kind}'")
+
+    def _location(self, location: int | list[int]) -> Location:
+        return location if isinstance(location, int) else self._terms[location[0]]
+
+    def _value(self, reference: int | list[int]) -> Value:
+        number, index = (reference, 0) if isinstance(reference, int) else reference
+        node = self.nodes[number]
+        return (node.arguments if isinstance(node, Block) else node.results)[index]  # type: ignore[no-any-return]
+
+    def _add(self, number: int, node: Op | Block) -> None:
+        if self.nodes.setdefault(number, node) is not node:
+            raise Error(f"it defines {number} twice")
+
+    def _create(
+        self, number: int, _before: Any, form: int, results: list[Any], _operands: Any, pos: int, loc: Any, *rest: Any
+    ) -> None:
+        name, attrs = self._terms[form]
+        regions = [Region([self._block(*block) for block in blocks]) for blocks in rest[0]] if rest else []
+        types, labels = [self._terms[type] for _, type in results], [str(label) for label, _ in results]
+        op = Op.create(name, [], attrs, types, labels, int(pos), regions)
+        op.loc = self._location(loc)
+        self._add(number, op)
+
+    def _block(self, number: int, label: str, arguments: list[Any]) -> Block:
+        block = Block(str(label))
+        for name, type, loc in arguments:
+            block.add_argument(self._terms[type], str(name), self._location(loc))
+        self._add(number, block)
+        return block
+
+    def _insert(self, number: int, before: int | None, _form: int, _results: Any, operands: Any, *rest: Any) -> Entry:
+        op: Op = self.nodes[number]
+        op.operands = [self._value(operand) for operand in operands]
+        if len(rest) > 2:
+            op.successors = tuple([self.nodes[block] for block in rest[3]])
+        if before is None:
+            self.module.op = op
+            return op, "live", 1
+        anchor = self.nodes[before]
+        if not (anchor.region.parent if isinstance(anchor, Block) else anchor).live:
+            raise Error("it places an op next to one that is not there")
+        anchor = anchor.end if isinstance(anchor, Block) else anchor
+        op.prev, op.next, op.block = anchor.prev, anchor, anchor.block
+        self._placed.setdefault(anchor, []).append(op)
+        return op
+
+    def _present(self, number: int) -> Op:
+        op: Op = self.nodes[number]
+        if not op.live:
+            raise Error("it edits an op that is not there")
+        return op
+
+    def _become(self, number: int, form: int, start: int, stop: int, middle: list[Any], loc: Any) -> Entry:
+        op = self._present(number)
+        operands = [*op.operands[:start], *map(self._value, middle), *op.operands[stop:]]
+        return op, *self._terms[form], operands, self._location(loc)
+
+    def _use(self, number: int, index: int, value: Any) -> Entry:
+        return self._present(number), int(index), self._value(value)
+
+    def _retype(self, value: Any, type: int) -> Entry:
+        return self._value(value), "type", self._terms[type]
+
+
+_EDITS: dict[str, Callable[..., Entry]] = {
+    "op": Replay._insert,
+    "erase": Replay._present,
+    "become": Replay._become,
+    "use": Replay._use,
+    "type": Replay._retype,
+}
+
+
+def _rule(rule: Record, sources: list[Source]) -> RuleInfo:
+    span = Span(sources[rule["span"][0]], *map(int, rule["span"][1:])) if "span" in rule else None
+    return RuleInfo(span, str(rule["name"]), str(rule["doc"]))
+
+
+def _declared(entry: Record | str | None) -> OpDef | None:
+    if not isinstance(entry, dict):
+        return REGISTRY.get(entry) if entry else None
+    like = _declared(entry["like"])
+    return declare(entry["name"], entry["signature"], entry["traits"], entry["syntax"], like, entry["spelled"])
+
+
+def _resource(item: Any) -> Any:
+    if isinstance(item, dict):
+        return {key: _resource(inner) for key, inner in item.items()}
+    return Blob(item[0]) if isinstance(item, list) else item
