@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op
-from rewrite_engine.ir.types import DYNAMIC, I1, I32, INDEX, ShapedType, Type, element_type
+from rewrite_engine.ir.types import DYNAMIC, I1, I32, INDEX, ShapedType, TensorType, Type, element_type
 from rewrite_engine.syntax.declare import Dialect
 from rewrite_engine.syntax.format import Directive
 from rewrite_engine.syntax.kinds import EnumKind, FlagsKind, Kind
@@ -41,18 +41,17 @@ _OVERFLOW_SYNTAX = "(`overflow` `` $overflowFlags^)?"
 _CAST_SYNTAX = "attr-dict `:` type($in) `to` type($out)"
 
 
-def same_shapes(types: Sequence[Type]) -> None:
-    """Raise `Invalid` unless all are scalars, or all are the same sort of container with shapes that may be equal."""
-    first = types[0]
-    for other in types[1:]:
-        if isinstance(first, ShapedType) and type(first) is type(other):
-            a, b = first.shape, other.shape  # type: ignore[attr-defined]
-            if a is None or b is None:
-                continue
-            if len(a) == len(b) and all(x == y or DYNAMIC in (x, y) for x, y in zip(a, b, strict=True)):
-                continue
-        if isinstance(first, ShapedType) or isinstance(other, ShapedType):
-            raise Invalid(f"needs operands and results of one shape, not {first} and {other}")
+def same_shapes(first: Type, second: Type, exact: bool = False) -> None:
+    """Raise `Invalid` unless both are scalars, or the same sort of container with shapes that may be equal."""
+    fits = not isinstance(first, ShapedType) and not isinstance(second, ShapedType)
+    if isinstance(first, ShapedType) and isinstance(second, type(first)):
+        a, b = first.shape, second.shape
+        if a is None or b is None:
+            return
+        fits = len(a) == len(b) and all(x == y or (DYNAMIC in (x, y) and not exact) for x, y in zip(a, b, strict=True))
+        fits = fits and getattr(first, "scalable", ()) == getattr(second, "scalable", ())
+    if not fits:
+        raise Invalid(f"needs operands and results of one shape, not {first} and {second}")
 
 
 def _verify_constant(op: Op, attrs: Mapping[str, Any]) -> None:
@@ -98,7 +97,7 @@ def _cast(
     """`need` is what the element types must satisfy, in words and as a test."""
 
     def verify(op: Op, attrs: Mapping[str, Any]) -> None:
-        same_shapes([op.operands[0].type, op.type])
+        same_shapes(op.operands[0].type, op.type, exact=isinstance(op.type, TensorType))
         before, after = element_type(op.operands[0].type), element_type(op.type)
         if need and not need[1](before, after):
             raise Invalid(f"cannot cast {before} to {after}: {need[0]}")

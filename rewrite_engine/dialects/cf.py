@@ -35,6 +35,12 @@ def _verify_branch(op: Op, attrs: Mapping[str, Any], lookup: Lookup) -> None:
         expect_types("successor operands", [value.type for value in values], expected, f"{block.label} takes")
 
 
+def _verify_weights(op: Op, attrs: Mapping[str, Any]) -> None:
+    weights = attrs["branch_weights"]
+    if weights and (len(weights) != 2 or not any(weights)):
+        raise Invalid("needs two branch weights that are not both zero")
+
+
 def _verify_switch(op: Op, attrs: Mapping[str, Any]) -> None:
     values, sizes = attrs["case_values"], attrs["case_operand_segments"]
     cases = len(op.successors) - 1
@@ -103,6 +109,7 @@ OPS.add(
     "[trueDest: successor, falseDest: successor]",
     "pure terminator",
     f"$condition (`weights` `(` $branch_weights^ `)`)? `,` {_target('trueDest')} `,` {_target('falseDest')} attr-dict",
+    verify=_verify_weights,
     verify_in_context=_verify_branch,
 )
 OPS.add(

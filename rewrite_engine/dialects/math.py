@@ -46,7 +46,7 @@ OPS.add(
     f"(lhs: T is {FLOATS}, rhs: {INTEGERS}) {{{FASTMATH}}} -> (result: T)",
     _TRAITS,
     f"$lhs `,` $rhs {FASTMATH_SYNTAX} attr-dict `:` type($lhs) `,` type($rhs)",
-    verify=lambda op, attrs: same_shapes([value.type for value in op.operands]),
+    verify=lambda op, attrs: same_shapes(op.type, op.operands[1].type),
 )
 OPS.add("absi ctlz cttz ctpop", f"(operand: T is {INTEGERS}) -> (result: T)", _TRAITS, f"$operand {RESULT_SYNTAX}")
 OPS.add("ipowi", f"(lhs: T is {INTEGERS}, rhs: T) -> (result: T)", _TRAITS, f"$lhs `,` $rhs {RESULT_SYNTAX}")

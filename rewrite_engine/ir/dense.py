@@ -64,7 +64,7 @@ def _decode(data: bytes, element: Type) -> Attribute:
 
 
 def _literal(scalar: Any) -> str:
-    return f"({','.join([part.literal for part in scalar.items])})" if isinstance(scalar, ArrayAttr) else scalar.literal
+    return f"({','.join(map(_literal, scalar.items))})" if isinstance(scalar, ArrayAttr) else str(scalar.literal)
 
 
 def _nested(literals: list[str], shape: Sequence[int]) -> str:

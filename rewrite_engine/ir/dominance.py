@@ -42,7 +42,8 @@ class BlockDominance:
         """When a walk of the dominator tree enters and leaves each block."""
         import networkx as nx
 
-        flow = nx.DiGraph([(source, block) for block, sources in self._predecessors.items() for source in sources])
+        # With the farthest predecessors first, networkx climbs once for a block that has very many, not once for each.
+        flow = nx.DiGraph([(source, block) for block, found in self._predecessors.items() for source in found[::-1]])
         parents = nx.immediate_dominators(flow, self._entry)
         tree = nx.DiGraph([(parent, block) for block, parent in parents.items() if block is not parent])
         for time, (_, block, _) in enumerate(nx.dfs_labeled_edges(tree, self._entry)):

@@ -30,7 +30,7 @@ class Interned:
     def _make(cls, *fields: Any, bulky: bool = False) -> Self:
         key = (cls, *fields)
         table = _BULKY if bulky else _SMALL
-        made: Self | None = table.get(key)
+        made: Any = table.get(key)
         if made is None:
             made = object.__new__(cls)
             made._key = key
@@ -40,7 +40,7 @@ class Interned:
                 setattr(made, name, value)
             made._derive()
             made = table.setdefault(key, made)
-        return made
+        return made  # type: ignore[no-any-return]
 
     def _derive(self) -> None:
         """Fill in whatever is computed from the fields."""

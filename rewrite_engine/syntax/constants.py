@@ -6,13 +6,22 @@ import re
 import struct
 from typing import TYPE_CHECKING, NamedTuple
 
-from rewrite_engine.ir.attributes import ArrayAttr, Attribute, DenseArrayAttr, FloatAttr, IntegerAttr, Invalid
+from rewrite_engine.ir.attributes import (
+    ArrayAttr,
+    Attribute,
+    DenseArrayAttr,
+    DialectAttr,
+    FloatAttr,
+    IntegerAttr,
+    Invalid,
+)
 from rewrite_engine.ir.dense import Blob, DenseAttr, DenseStringsAttr, ResourceAttr, SparseAttr, struct_code
 from rewrite_engine.ir.floats import float_to_bits
 from rewrite_engine.ir.types import (
     I1,
     I64,
     ComplexType,
+    DialectType,
     FloatType,
     IndexType,
     IntegerType,
@@ -179,20 +188,27 @@ def _elements(p: Scanner, literal: _Literal, type: ShapedType) -> DenseAttr | De
     return DenseAttr.of_values(type, scalars)
 
 
-def _closing_type(p: Parser, given: Type | None, static: bool = True) -> ShapedType:
+def _closing_type(p: Parser, given: Type | None) -> Type:
     p.expect(">")
     if given is None:
         p.expect(":")
-    pos, type = p.pos, given or p.type()
+    return given or p.type()
+
+
+def _shaped(p: Parser, type: Type, pos: int, static: bool = True) -> ShapedType:
     if not isinstance(type, ShapedType) or (static and type.size is None):
         raise p.error(f"a constant needs a shaped type of static shape, not {type}", pos)
     return type
 
 
-def dense(p: Parser, type: Type | None) -> Attribute:
+def dense(p: Parser, given: Type | None) -> Attribute:
     p.expect("<")
     literal = _literal(p)
-    return _elements(p, literal, _closing_type(p, type))
+    end, type = p.end, _closing_type(p, given)
+    if isinstance(type, DialectType):
+        # Only its own dialect knows the shape of such a type.
+        return DialectAttr(f"dense<{p.text[literal.pos : end]}>", type)
+    return _elements(p, literal, _shaped(p, type, literal.pos))
 
 
 def sparse(p: Parser, given: Type | None) -> SparseAttr:
@@ -201,7 +217,7 @@ def sparse(p: Parser, given: Type | None) -> SparseAttr:
     if indices.skeleton:
         p.expect(",")
         values = _literal(p)
-    type = _closing_type(p, given)
+    type = _shaped(p, _closing_type(p, given), indices.pos)
     rank = type.rank or 0
     count = 1 if indices.skeleton == "e" else len(indices.items) // max(rank, 1)
     flat = rank == 1 and indices.skeleton.startswith("[e")
@@ -212,5 +228,5 @@ def sparse(p: Parser, given: Type | None) -> SparseAttr:
 
 def resource(p: Parser, given: Type | None) -> ResourceAttr:
     p.expect("<")
-    key = p.name()
-    return ResourceAttr(_closing_type(p, given, static=False), key)
+    pos, key = p.pos, p.name()
+    return ResourceAttr(_shaped(p, _closing_type(p, given), pos, static=False), key)

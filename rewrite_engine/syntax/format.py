@@ -247,7 +247,7 @@ class _Format(Scanner):
 
     def _optional_group(self) -> e.Element:
         pos, outer, self.anchors = self.pos, self.anchors, []
-        branches = []
+        branches: list[list[e.Element]] = []
         while not branches or (len(branches) == 1 and self.accept(":")):
             self.expect("(")
             branches.append(self._sequence())

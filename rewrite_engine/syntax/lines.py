@@ -27,7 +27,10 @@ _RESULT_NAMES = r"%[\w$.-]+(?:\s*:\s*\d+)?\s*(?:,\s*%[\w$.-]+(?:\s*:\s*\d+)?\s*)
 RESULT_NAMES = re.compile(_RESULT_NAMES, re.ASCII)
 # What cannot continue the op on the line before.
 _FRESH_START = re.compile(rf'{_RESULT_NAMES}|\}}|\^[\w$.-]+:|"[\w.]+"\(|[a-z]\w*\.|return |call ', re.ASCII)
-_split_at_names = re.compile(r"(%[\w$.-]+)", re.ASCII).split
+# A location that is resolved once the whole text is read, and that is blanked like a name: `"file":1:2`.
+FILE_LOCATION = r'"[ !$-\[\]-~]*":(?:0|[1-9][0-9]*):(?:0|[1-9][0-9]*)(?=\))'
+_NAMES = r"(%[\w$.-]+)"
+_NAMES_AND_LOCATIONS = rf"(%[\w$.-]+|(?<= loc\(){FILE_LOCATION})"
 _BLANK = "\0"
 # Lines are prepared this many characters at a time.
 _WINDOW = 1 << 16
@@ -46,7 +49,7 @@ class _Form(NamedTuple):
     types: tuple[Type, ...]
     groups: tuple[int, ...]
     operands: tuple[tuple[int, str, Type], ...]
-    # The place of a location alias among the names, or -1.
+    # The place of a deferred location among the names, or -1.
     alias: int
     loc: Location | None
     region: Outline | None
@@ -77,9 +80,10 @@ class LineMemo:
         text = self._parser.text
         chunk = text[start : max(text.rfind("\n", start, start + _WINDOW), start)]
         self._starts = list(map(add, accumulate(map(len, chunk.split("\n")), initial=0), count(start)))
-        if _BLANK in chunk or "loc(%" in chunk:
+        if _BLANK in chunk or " loc(%" in chunk:
             chunk = "\n" * chunk.count("\n")
-        parts = _split_at_names(chunk.replace("loc(#", "loc(%"))
+        names = _NAMES_AND_LOCATIONS if ' loc("' in chunk else _NAMES
+        parts = re.split(names, chunk.replace(" loc(#", " loc(%"), flags=re.ASCII)
         self._names = parts[1::2]
         self._keys = _BLANK.join(parts[::2]).split("\n")
         self._firsts = list(accumulate(map(str.count, self._keys, repeat(_BLANK)), initial=0))
@@ -119,9 +123,8 @@ class LineMemo:
         for result in op.results:
             p.scope.values.pop(result.label.removesuffix("#0"), None)
             p.scope.values.pop(result.label, None)
-        for waiting in (p.placed, p.aliased):
-            if waiting and waiting[-1] is op:
-                waiting.pop()
+        if p.placed and p.placed[-1] is op:
+            p.placed.pop()
         p.advance(op.pos)
 
     def _run(self, block: Block, forms: dict[str, tuple[Any, ...]], first: int) -> int:
@@ -131,7 +134,7 @@ class LineMemo:
         """
         keys, starts, firsts, names = self._keys, self._starts, self._firsts, self._names
         values: dict[str, Any] = self._parser.scope.values
-        aliased = self._parser.aliased
+        deferred = self._parser.deferred
         end = block.end
         last = end.prev
         new = Op.__new__
@@ -188,7 +191,7 @@ class LineMemo:
                 a.uses = uses + 1
             if alias:
                 op.loc = names[n + alias]
-                aliased.append(op)
+                deferred.append(op)
         else:
             index = len(keys)
         last.next, end.prev = end, last
@@ -206,11 +209,8 @@ class LineMemo:
         op = Op.create(form.name, operands, form.attrs, form.types, group_labels(groups), pos, regions)
         block.append(op)
         p.scope.define_results(op, groups)
-        if form.alias >= 0:
-            op.loc = names[n + form.alias]  # type: ignore[assignment]
-            p.aliased.append(op)
-        elif form.loc is not None:
-            op.loc = form.loc
+        if location := names[n + form.alias] if form.alias >= 0 else form.loc:
+            p.locate(op, location, implied=True)
         if form.placed:
             p.placed.append(op)
         return True
@@ -224,13 +224,13 @@ class LineMemo:
                 self._seen.clear()
             self._seen.add(hash(line.key))
             return
-        aliased = isinstance(op.loc, str)
+        deferred = isinstance(op.loc, str)
         named = len(groups) + len(uses)
         if not (line.key and p.end <= line.end <= p.pos) or op.successors or op.attrs.bulky:
             return
-        if line.key.count(_BLANK) != named + aliased or (op.outputs != () and not groups):
+        if line.key.count(_BLANK) != named + deferred or (op.outputs != () and not groups):
             return
-        if aliased and f"loc({_BLANK})" not in line.key:
+        if deferred and f" loc({_BLANK})" not in line.key:
             return
         region = outline(op) if op.regions else None
         if op.regions and region is None:
@@ -242,14 +242,16 @@ class LineMemo:
                 for use, value in zip(uses, op.operands, strict=True)
             ]
         )
-        loc = None if aliased or isinstance(op.loc, int) else op.loc
+        loc = None if deferred or isinstance(op.loc, int) else op.loc
         placed = bool(p.placed) and p.placed[-1] is op
         sizes = tuple([size for _, size in groups])
-        form = _Form(op.name, op.attrs, op.result_types, sizes, operands, named if aliased else -1, loc, region, placed)
+        form = _Form(
+            op.name, op.attrs, op.result_types, sizes, operands, named if deferred else -1, loc, region, placed
+        )
         plain = op.outputs is None and len(uses) < 3 and loc is None and not (placed or op.regions)
         plain = plain and all([item[:2] == (place, "") for place, item in enumerate(operands, 1)])  # noqa: C419
         type_a, type_b, *_ = [value.type for value in op.operands] + [None, None]
         if len(forms) >= _MAX_FORMS:
             forms.clear()
         arity, indent = len(uses) if plain else _OTHER, op.pos - line.start
-        forms[line.key] = (arity, op.name, op.attrs, op.type, type_a, type_b, indent, named * aliased, form)
+        forms[line.key] = (arity, op.name, op.attrs, op.type, type_a, type_b, indent, named * deferred, form)

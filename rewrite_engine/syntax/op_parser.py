@@ -11,12 +11,12 @@ from rewrite_engine.diagnostics import ParseError, Span, VerifyError, counted, n
 from rewrite_engine.ir.attributes import NO_ATTRIBUTES, Attribute, OpAttributes
 from rewrite_engine.ir.copying import result_labels
 from rewrite_engine.ir.definitions import Invalid, OpDef, Slot
-from rewrite_engine.ir.locations import LocationAttr
+from rewrite_engine.ir.locations import FileLoc, LocationAttr
 from rewrite_engine.ir.ops import Argument, Block, Op, Region, Value
 from rewrite_engine.ir.types import FunctionType, Type
 from rewrite_engine.ir.verifier import needs_context, verify_dominance, verify_op, verify_signature
-from rewrite_engine.syntax.lines import RESULT_NAMES, LineMemo
-from rewrite_engine.syntax.parser import ALIAS, Parser
+from rewrite_engine.syntax.lines import FILE_LOCATION, RESULT_NAMES, LineMemo
+from rewrite_engine.syntax.parser import Parser
 from rewrite_engine.syntax.scope import Scope, group_labels
 from rewrite_engine.syntax.state import REGIONS, SUCCESSORS, State, canonical_attributes
 from rewrite_engine.syntax.state import Use as Use
@@ -27,11 +27,12 @@ if TYPE_CHECKING:
 _VALUE = re.compile(r"%(?:[0-9]+|[A-Za-z_$.-][\w$.-]*)", re.ASCII)
 _BLOCK = re.compile(r"\^[\w$.-]+", re.ASCII)
 _RESULT_NUMBER = re.compile(r"#[0-9]{1,9}")
+_DEFERRED_LOCATION = re.compile(rf"#[\w$.-]+|{FILE_LOCATION}", re.ASCII)
 _OP_NAME = re.compile(r"[A-Za-z_][\w$.]*(?:-[A-Za-z][\w$.]*)*", re.ASCII)
 
 
 class Parameter:
-    """A block argument that is written ahead of its region. `loc` is a location, an alias's name, or an offset."""
+    """A block argument that is written ahead of its region. `loc` is a location, its text, or an offset."""
 
     def __init__(self, label: str, type: Type, pos: int) -> None:
         self.label = label
@@ -49,8 +50,8 @@ class OpParser(Parser):
         self.scope = Scope(self)
         # Ops that `verify_placement` must see.
         self.placed: list[Op] = []
-        # Ops and arguments whose `loc` is the name of an alias that may be defined later.
-        self.aliased: list[Op | Argument] = []
+        # Ops and arguments whose `loc` is still text: a file position, or an alias that may be defined later.
+        self.deferred: list[Op | Argument] = []
         self.default_dialect = ""
         self._owner: OpDef | None = None
         self._blocks: dict[str, Block] = {}
@@ -199,7 +200,7 @@ class OpParser(Parser):
             argument = block.add_argument(parameter.type, parameter.label, parameter.loc)
             self.scope.define(argument, parameter.pos)
             if isinstance(parameter.loc, str):
-                self.aliased.append(argument)
+                self.deferred.append(argument)
         self.ops(block)
 
     def ops(self, block: Block, stop: str = "}^") -> None:
@@ -214,7 +215,7 @@ class OpParser(Parser):
                 self._lines.remember(line, op, uses, groups)
 
     def _operation(self, block: Block) -> tuple[Op, list[Use], list[tuple[str, int]]]:
-        pos = self.pos
+        pos, regions_read = self.pos, self._regions_read
         groups = self.separated(self._result_group) if self.at("%") else []
         if groups:
             self.expect("=")
@@ -233,9 +234,7 @@ class OpParser(Parser):
         except Invalid as fault:
             raise VerifyError(f"'{name}' op {fault}", Span(self.source, pos)) from None
         if self.text.startswith("loc", self.pos) and self.at("loc"):
-            op.loc = self._trailing_location()
-            if isinstance(op.loc, str):
-                self.aliased.append(op)
+            self.locate(op, self._trailing_location(), regions_read == self._regions_read)
         if needs_context(op, definition):
             self.placed.append(op)
         self.scope.define_results(op, groups)
@@ -248,34 +247,42 @@ class OpParser(Parser):
             raise self.error("a name stands for at least one result", pos)
         return label, count
 
-    def share_location(self, implied: Sequence[Op | Argument]) -> None:
-        """Give the parts that an op's syntax implies the location that comes next, which is the op's own."""
-        if self.at("loc"):
-            end, location = self.end, self._trailing_location()
-            self.advance(end)
-            for part in implied:
-                part.loc = location
-            if isinstance(location, str):
-                self.aliased.extend(implied)
+    def locate(self, op: Op, location: Any, implied: bool) -> None:
+        """Give an op the location written after it. Regions that its syntax `implied` share it."""
+        parts: list[Op | Argument] = [op]
+        for region in op.regions if implied else ():
+            for block in region.blocks:
+                parts += [*block.arguments, *block]
+        for part in parts:
+            part.loc = location
+        if isinstance(location, str):
+            self.deferred += parts
 
     def _trailing_location(self) -> Any:
         self.expect("loc")
         self.expect("(")
-        alias = ALIAS.match(self.text, self.pos)
-        location = f"%{self.token(ALIAS, 'an alias')[1:]}" if alias and alias[0][0] == "#" else self.location()
+        deferred = _DEFERRED_LOCATION.match(self.text, self.pos)
+        if deferred:
+            self.advance(deferred.end())
+        location = deferred[0].replace("#", "%") if deferred else self.location()
         self.expect(")")
         return location
 
     def resolve_locations(self) -> None:
-        """Replace each alias's name, kept with `%` for `#` as the line memo finds it, by its location."""
+        """Replace the text of each deferred location by the location. An alias has `%` for `#`, as in the memo."""
         known = {f"%{name[1:]}": item for name, item in self.aliases.items() if isinstance(item, LocationAttr)}
         holder: Any
-        for holder in self.aliased:
-            if holder.loc not in known:
-                name = f"#{holder.loc[1:]}"
+        for holder in self.deferred:
+            text = holder.loc
+            if text in known:
+                holder.loc = known[text]
+            elif text[0] == '"':
+                file, _, position = text[1:].partition('":')
+                holder.loc = FileLoc(file, position)
+            else:
+                name = f"#{text[1:]}"
                 use = re.compile(rf"{re.escape(name)}(?![\w$.-])").search(self.text, getattr(holder, "pos", 0))
                 raise self.error(f"'{name}' is not defined as a location", use.start() if use else holder.pos)
-            holder.loc = known[holder.loc]
 
     def _custom_definition(self) -> OpDef:
         pos, word = self.pos, self.token(_OP_NAME, "an op")

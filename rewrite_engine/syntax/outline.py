@@ -9,8 +9,10 @@ from rewrite_engine.ir.attributes import OpAttributes
 from rewrite_engine.ir.ops import Block, Op, Region, Value
 from rewrite_engine.ir.types import Type
 
-# The argument types, then each op's name, attributes, result type if any, and operands by order of definition.
-Outline: TypeAlias = "tuple[tuple[Type, ...], tuple[tuple[str, OpAttributes, Type | None, tuple[int, ...]], ...]]"
+# An op's name, attributes, result type if any, and operands by order of definition.
+Step: TypeAlias = "tuple[str, OpAttributes, Type | None, tuple[int, ...]]"
+# A block's argument types and ops.
+Outline: TypeAlias = "tuple[tuple[Type, ...], tuple[Step, ...]]"
 _MAX_OPS = 16
 
 
@@ -18,14 +20,14 @@ def outline(op: Op) -> Outline | None:
     """The op's region, if it has just one: a short block that uses no outer value and has no locations of its own."""
     if len(op.regions) != 1 or len(op.regions[0].blocks) != 1:
         return None
-    block, pos = op.regions[0].blocks[0], op.pos
-    places: dict[Value, int] = {a: place for place, a in enumerate(block.arguments) if a.loc == pos}
+    block, loc = op.regions[0].blocks[0], op.loc
+    places: dict[Value, int] = {a: place for place, a in enumerate(block.arguments) if a.loc == loc}
     if len(places) != len(block.arguments):
         return None
-    steps = []
+    steps: list[Step] = []
     inner = block.end.next
     while inner is not block.end:
-        if inner.regions or inner.successors or inner.outputs or inner.loc != pos or len(steps) == _MAX_OPS:
+        if inner.regions or inner.successors or inner.outputs or inner.loc != loc or len(steps) == _MAX_OPS:
             return None
         try:
             steps.append((inner.name, inner.attrs, inner.type, tuple([places[value] for value in inner.operands])))

@@ -43,7 +43,8 @@ from rewrite_engine.ir.types import (
     VectorType,
 )
 from rewrite_engine.syntax import affine, constants
-from rewrite_engine.syntax.scanner import STRING, Scanner
+from rewrite_engine.syntax.opaque import meaning, respaced
+from rewrite_engine.syntax.scanner import Scanner
 
 ALIAS = re.compile(r"[#!][\w$.-]+", re.ASCII)
 # A type that refers to no alias and has at most one inner pair of brackets, so that its text alone decides it.
@@ -54,7 +55,6 @@ _SIMPLE_LOCATION = (
     rf'(#\w+) = loc\((?:"([ !#-\[\]-~]*)"(?::({_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?)|\((#\w+)\))?'
     r"|callsite\((#\w+) at (#\w+)\))\)\n"
 )
-_LOCATIONS = frozenset([CallSiteLoc, FileLoc, FusedLoc, NameLoc, UnknownLoc])
 _MAX_WIDTH = (1 << 24) - 1
 _COMPOSITE_TYPES = ("tensor", "memref", "vector", "complex", "tuple")
 _KEYWORD_ATTRIBUTES: dict[str, Callable[[Any, Any], Attribute]] = {
@@ -93,7 +93,7 @@ class Parser(Scanner):
         self.aliases: dict[str, Interned] = {}
         self._alias_depths: dict[str, int] = {}
         self._dialects = dialects
-        self._spellings: dict[tuple[str, ...], str] = {}
+        self._spellings: dict[tuple[object, ...] | str, str] = {}
         self._types: dict[str, Type] = {}
 
     def at_type(self) -> bool:
@@ -169,6 +169,8 @@ class Parser(Scanner):
             if bracketed:
                 scalable.append(len(shape))
                 self.expect("]")
+            if extent != "?" and int(extent) >> 63:
+                raise self.error("this dimension does not fit in 64 bits", self.end - len(extent))
             shape.append(DYNAMIC if extent == "?" else int(extent))
             self._times()
         return shape, scalable
@@ -248,18 +250,19 @@ class Parser(Scanner):
 
     def define_aliases(self) -> None:
         """Read one or more alias definitions. A JAX export has many thousands, of a few simple shapes."""
-        aliases: dict[str, Any] = self.aliases
-        text, pos, match = self.text, self.pos, re.compile(_SIMPLE_LOCATION, re.ASCII).match
+        aliases: Any = self.aliases
+        text, pos = self.text, self.pos
+        match = re.compile(_SIMPLE_LOCATION, re.ASCII).match
         while found := match(text, pos):
             alias, name, position, child, callee, caller = found.groups()
             first, second = aliases.get(child or callee), aliases.get(caller or child)
-            if alias in aliases or (
-                (child or callee) and not (type(first) in _LOCATIONS and type(second) in _LOCATIONS)
-            ):
+            defined = isinstance(first, LocationAttr) and isinstance(second, LocationAttr)
+            if alias in aliases or ((child or callee) and not defined):
                 break
-            aliases[alias] = (
-                CallSiteLoc(first, second) if callee else FileLoc(name, position) if position else NameLoc(name, first)
-            )
+            if callee:
+                aliases[alias] = CallSiteLoc(first, second)
+            else:
+                aliases[alias] = FileLoc(name, position) if position else NameLoc(name, first)
             pos = found.end()
         if pos > self.pos:
             self.advance(pos - 1)
@@ -284,27 +287,20 @@ class Parser(Scanner):
             self.descend(levels)
             self.depth -= levels
             return self.aliases[name]
-        known = name[1:].partition(".")[0] in self._dialects
         if self.at("<"):
-            body = self.balanced().replace("\r\n", "\n")
-            return self._respaced(name + body) if known else name + body
+            text = name + self.balanced().replace("\r\n", "\n")
+            known = name[1:].partition(".")[0] in self._dialects
+            return self._settled(text, known) if known or name[0] == "!" else text
         if "." not in name:
             raise self.error(f"undefined alias '{name}'{suggestion(name, list(self.aliases)[:1000])}", pos)
         return name
 
-    def _respaced(self, text: str) -> str:
-        """The text on one line with no space inside brackets, and spelled as it was the first time these tokens were seen."""
-
-        def gap(found: re.Match[str]) -> str:
-            if found[0][0] == '"':
-                return found[0]
-            before, after = line[found.start() - 1], line[found.end()]
-            sign = before == "-" and not re.search(r"[\w)]\s*-$", line[max(found.start() - 80, 0) : found.start()])
-            return "" if sign or before in "<([" or after in ">)],<" or (before.isalpha() and after in "([") else " "
-
-        line = re.sub(rf"({STRING})|(?:\s|//[^\n]*)+", lambda found: found[1] or " ", text)
-        line = re.sub(rf"{STRING}| ", gap, line)
-        return self._spellings.setdefault(tuple(re.findall(rf"{STRING}|\w+|\S", line)), line)
+    def _settled(self, text: str, tidy: bool) -> str:
+        """The first spelling of this text's tokens, so that two spellings of one type do not count as two types."""
+        if text not in self._spellings:
+            spelling = respaced(text) if tidy else text
+            self._spellings[text] = self._spellings.setdefault(meaning(spelling), spelling)
+        return self._spellings[text]
 
     def parenthesized_location(self) -> LocationAttr:
         self.expect("(")

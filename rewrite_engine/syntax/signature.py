@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 from rewrite_engine.diagnostics import Source, suggestion
 from rewrite_engine.ir.attributes import Attribute
@@ -226,15 +226,14 @@ class Signature(Parser):
         """The type function that the type variables imply, if they can settle every result."""
         if any(slot.arity != "one" or not (slot.variable or slot.fixed) for slot in self.results):
             return None
-        return VariableInference(self.operands, self.attributes, self.results)
+        return VariableInference(self)
 
 
-class VariableInference(NamedTuple):
+class VariableInference:
     """The type function of an op whose result types follow from its type variables."""
 
-    operands: Sequence[Slot]
-    attributes: Mapping[str, AttributeDef]
-    results: Sequence[Slot]
+    def __init__(self, signature: Signature) -> None:
+        self.operands, self.attributes, self.results = signature.operands, signature.attributes, signature.results
 
     def __call__(self, types: Sequence[Type], values: Mapping[str, Any]) -> Sequence[Type] | None:
         bound: dict[str, Any] = {

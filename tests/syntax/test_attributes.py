@@ -71,6 +71,7 @@ sparse<[0, 2], [3, 4]> : tensor<4xi32>
 sparse<> : tensor<2xi32>
 dense_resource<__elided__> : tensor<8xf32>
 distinct[0]<"x">
+dense<[1, 2]> : !spirv.arm.tensor<2xi32>
 #toy<"opaque"> : i32
 loc(callsite("f"("a.py":1:2 to 3:4) at fused<1 : i8>["a", "b.py":7:0]))
 """.strip().splitlines()
@@ -153,10 +154,23 @@ def test_floats_keep_their_bits(name):
 
 @pytest.mark.parametrize("name", ["f16", "bf16", "f32", "f64"])
 def test_floats_print_and_round_as_in_mlir(name):
-    type, rng = FloatType(name), random.Random(name)
+    rng = random.Random(name)
     literals = [f"{rng.choice([1, 5, rng.random()]) * 10.0 ** rng.randint(-46, 40):.17e}" for _ in range(300)]
     text = holder(f"[{', '.join(f'{literal} : {name}' for literal in literals)}]")
     assert generic_each([text])[0] == read(text).to_text(generic=True).strip()
+
+
+@pytest.mark.parametrize(
+    ("a", "b"),
+    [
+        ("!llvm.struct<(i32,f32)>", "!llvm.struct<(i32, f32)>"),
+        ("!quant.uniform<i8:f32, 0.5:0>", "!quant.uniform<i8:f32, 5.000000e-01>"),
+    ],
+)
+def test_two_spellings_of_a_foreign_type_agree(a, b):
+    assert b not in str(read(f"func.func @f(%x: {a}) -> {b} {{ return %x : {b} }}"))
+    with pytest.raises(Error, match="is used here as"):
+        read(f"func.func @f(%x: {a}) {{ return %x : {b.replace('f32', 'f16')} }}")
 
 
 def test_rounding():

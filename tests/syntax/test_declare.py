@@ -29,7 +29,8 @@ OPS = [
     ),
     declare(
         "toy.conv",
-        "(x) {dims: struct<#toy.dims>(rows: array<i64>, step: i32 = 1, name?: string), flags: flags<#toy.f>(a, b) = <none>}",
+        "(x) {dims: struct<#toy.dims>(rows: array<i64>, step: i32 = 1, name?: string),"
+        "flags: flags<#toy.f>(a, b) = <none>}",
         syntax="$x $dims (`with` $flags^)? `:` type($x)",
     ),
     declare(

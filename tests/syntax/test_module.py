@@ -143,7 +143,15 @@ def random_program(rng):
                 (f"{name} = math.absi {x} : i32", name),
             ]
         )
-        tail = [""] * 6 + [" loc(#p)", " loc(#q)", "\n  loc(#p)", ' loc("x")', " // %a", "\n\n// note\nloc(unknown)"]
+        tail = [""] * 6 + [
+            " loc(#p)",
+            " loc(#q)",
+            "\n  loc(#p)",
+            ' loc("x")',
+            f' loc("%a.py":{i}:2)',
+            " // %a",
+            "\n\n// note\nloc(unknown)",
+        ]
         lines.append(line + rng.choice(tail))
         values.append(value)
     body = "\n".join(lines)

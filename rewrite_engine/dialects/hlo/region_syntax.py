@@ -60,7 +60,6 @@ def _applying(p: OpParser, state: State, name: str, scalar: Type) -> Region:
     combined = combine.build(arguments, [scalar], {}, p.fresh, state.pos)
     block.append(combined)
     block.append(finish.build([combined], [], {}, p.fresh, state.pos))
-    p.share_location([*arguments, *block])
     return Region([block])
 
 
