@@ -31,7 +31,7 @@ def apply(recording: Recording, limit: int | None = None, budget: int = BUDGET) 
             for ruleset in recording.rulesets:
                 adopt_declarations(module, ruleset)
                 for stage in ruleset.stages:
-                    _run_stage(recording, ruleset, stage, limit, budget)
+                    run_stage(recording, ruleset, stage, limit, budget)
         except LimitReached:
             recording.outcome = "limit"
         except BaseException:
@@ -54,7 +54,7 @@ def adopt_declarations(module: Module, *rulesets: RuleSet) -> None:
         verify_placed(module, [op for op in module.walk() if op.name in new])
 
 
-def _run_stage(recording: Recording, ruleset: RuleSet, stage: Stage, limit: int | None, budget: int) -> None:
+def run_stage(recording: Recording, ruleset: RuleSet, stage: Stage, limit: int | None, budget: int) -> None:
     module = recording.module
     recording.stages.append((stage, len(recording.firings)))
     if limit is not None and len(recording.firings) >= limit:
@@ -64,13 +64,13 @@ def _run_stage(recording: Recording, ruleset: RuleSet, stage: Stage, limit: int 
         if stage.mode == "greedy":
             run = Run(module, rewriter, recording.firings, ruleset.helpers)
             Greedy(run, stage, limit, budget).drive()
-            _verify_built(run)
+            verify_built(run)
         else:
             from rewrite_engine.drivers.conversion import Conversion
 
             conversion = Conversion(module, rewriter, recording.firings, ruleset.helpers, stage)
             conversion.drive(limit, budget)
-            _verify_built(conversion)
+            verify_built(conversion)
             conversion.verify_whole()
     except (Error, LimitReached):
         raise
@@ -81,7 +81,7 @@ def _run_stage(recording: Recording, ruleset: RuleSet, stage: Stage, limit: int 
         raise blamed from error
 
 
-def _verify_built(run: Run) -> None:
+def verify_built(run: Run) -> None:
     try:
         verify_placed(run.module, [op for op in run.unverified if op.live])
     except OpError as error:

@@ -49,7 +49,7 @@ class Rewriter:
         for value in operands:
             value.add_use(op)
         self.touched.append(op)
-        self._release(former)
+        self.release(former)
 
     def assign(self, target: object, slot: str, content: Any) -> None:
         """Set a field that no use count depends on, such as a value's type."""
@@ -101,7 +101,7 @@ class Rewriter:
 
     def erase(self, op: Op) -> None:
         """Remove an op whose results are unused."""
-        self._release(self._unlink(op))
+        self.release(self._unlink(op))
 
     def _unlink(self, op: Op) -> list[Value]:
         """Take `op` out of its block, and return the values that it and its regions used."""
@@ -117,7 +117,7 @@ class Rewriter:
             used += inner.operands
         return used
 
-    def _release(self, values: list[Any]) -> None:
+    def release(self, values: list[Any]) -> None:
         """Drop one use of each value, and erase the pure ops that this leaves unused."""
         pure = self._pure
         pending = [*values]

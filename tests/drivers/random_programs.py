@@ -86,3 +86,33 @@ def random_module(rng, size=60):
     kept = rng.sample(values, min(len(values), size // 6))
     lines.append(f'"t.keep"({", ".join(kept)}) : ({", ".join(["i32"] * len(kept))}) -> ()')
     return "func.func @f(%a: i32, %b: i32) {\n" + "\n".join(lines) + "\nreturn\n}"
+
+
+IDENTITIES = """
+rule absorb: arith.ori(arith.andi($x, _), $x) => $x
+rule cancel: arith.subi(arith.addi($x, $y), $y) => $x
+rule zero: arith.addi($x, const(0)) => $x
+rule square: arith.muli(arith.ori($x, const(1)), _) => arith.subi($x, $x)
+rule factor: arith.addi(arith.muli($x, $y), arith.muli($x, $z)) => arith.muli($x, arith.addi($y, $z))
+rule merge: arith.subi(arith.ori($x, $y), arith.andi($x, $y)) => arith.addi($x, $y)
+rule deep: arith.andi(arith.subi(arith.subi($x, $y), $z), _) => arith.ori(arith.muli($z, $y), $z)
+"""
+
+
+def random_arithmetic(rng, size=150):
+    """Trees of arith ops over a few shared values, so that the simple rules above find many matches."""
+    values, lines = ["%a", "%b"], ["%c0 = arith.constant 0 : i32", "%c1 = arith.constant 1 : i32"]
+
+    def term(depth):
+        if not depth:
+            return rng.choice([*values[-2:], *values[-2:], "%c0", "%c1"])
+        operands = f"{term(rng.randrange(depth))}, {term(depth - 1)}"
+        lines.append(f"%{len(lines)} = arith.{rng.choice(['addi', 'subi', 'muli', 'ori', 'andi'])} {operands} : i32")
+        label = f"%{len(lines) - 1}"
+        values.extend([label] if rng.random() < 0.1 else [])
+        return label
+
+    while len(lines) < size:
+        values.append(term(3))
+    body = "\n".join(lines)
+    return f"func.func @f(%a: i32, %b: i32) -> i32 {{\n{body}\nreturn {values[-1]} : i32\n}}"

@@ -12,7 +12,7 @@ from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.rules.reference import ReferenceMatcher
 from rewrite_engine.rules.runtime.compiled import ANY_OP
 from rewrite_engine.rules.runtime.run import Run
-from tests.drivers.random_programs import random_module, random_rules
+from tests.drivers.random_programs import IDENTITIES, random_arithmetic, random_module, random_rules
 from tests.support import fired
 
 SEEDS = range(int(os.environ.get("RWR_SEEDS", "60")))
@@ -38,25 +38,34 @@ def edges(module):
     return [data for _, data in graph.nodes(data=True)], forward
 
 
+def check_run(text, ruleset):
+    module, twin = engine.parse_module(text), engine.parse_module(text)
+    graph, before = module.graph, str(module)
+    result = engine.apply(module, ruleset)
+    after = module.to_text(locations=True)
+
+    assert by_reference(twin, ruleset) == fired(result), "the two matchers choose alike"
+    assert twin.to_text(locations=True) == after
+    assert [op.uses for op in module.walk()] == [op.uses for op in twin.walk()]
+
+    fresh = engine.parse_module(after)
+    assert edges(module) == edges(fresh), "the live graph is that of the printed text"
+    assert nx.is_directed_acyclic_graph(graph)
+    assert by_reference(fresh, ruleset) == [], "a full rescan finds nothing"
+
+    module.journal.seek(0)
+    assert str(module) == before, "the journal undoes everything"
+    assert edges(module) == edges(engine.parse_module(text))
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_rules_on_random_graphs(seed):
     rng = random.Random(seed)
     ruleset = engine.parse_rules(random_rules(rng))
     for _ in range(4):
-        text = random_module(rng)
-        module, twin = engine.parse_module(text), engine.parse_module(text)
-        graph, before = module.graph, str(module)
-        result = engine.apply(module, ruleset)
-        after = module.to_text(locations=True)
+        check_run(random_module(rng), ruleset)
 
-        assert by_reference(twin, ruleset) == fired(result), "the two matchers choose alike"
-        assert twin.to_text(locations=True) == after
 
-        fresh = engine.parse_module(after)
-        assert edges(module) == edges(fresh), "the live graph is that of the printed text"
-        assert nx.is_directed_acyclic_graph(graph)
-        assert by_reference(fresh, ruleset) == [], "a full rescan finds nothing"
-
-        module.journal.seek(0)
-        assert str(module) == before, "the journal undoes everything"
-        assert edges(module) == edges(engine.parse_module(text))
+@pytest.mark.parametrize("seed", SEEDS)
+def test_simple_rules_edit_as_the_rewriter_does(seed):
+    check_run(random_arithmetic(random.Random(seed)), engine.parse_rules(IDENTITIES))

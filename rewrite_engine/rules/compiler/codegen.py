@@ -10,6 +10,7 @@ from rewrite_engine.diagnostics import Span
 from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.compiler.checker import Program
 from rewrite_engine.rules.compiler.decision_tree import Line, Variant, decision_tree
+from rewrite_engine.rules.compiler.shortcut import shortcut
 from rewrite_engine.rules.compiler.steps import Lowering, Step, comprehension, tuple_of, variants
 from rewrite_engine.rules.runtime import support
 from rewrite_engine.rules.runtime.compiled import ANY_CONSTANT, ANY_OP
@@ -109,8 +110,8 @@ class _Writer:
     def _matchers(self, rules: Sequence[model.Rule]) -> str:
         """A dict of one function for each root op, and one under ANY_OP for the rest."""
         by_root: dict[str, list[tuple[Variant, bool]]] = {repr(ANY_OP): []}
-        for rule in rules:
-            self._fire(rule)
+        for rule, short in map(shortcut, rules):
+            self._fire(rule, short)
             for lowering in variants(self.context, rule.source):
                 first = lowering.steps[0]
                 named = first.kind == "case" and first.target == "op.name"
@@ -151,10 +152,10 @@ class _Writer:
             call = f"{name}({', '.join(parameters)})"
         return Variant(tuple(shared), call, rule.syntax.source.span)
 
-    def _fire(self, rule: model.Rule) -> None:
+    def _fire(self, rule: model.Rule, short: list[str]) -> None:
         self.function(rule.fire, ["run", "op", "matched", *rule.parameters], rule.syntax.span)
         if rule.simple:
-            self.lines.append(Line(f"    return {rule.result.text}", rule.result.span))
+            self.lines += (Line(f"    {text}", rule.result.span) for text in (*short, f"return {rule.result.text}"))
             return
         lowering, spans = Lowering(self.context), []
         for clause in rule.clauses:

@@ -82,7 +82,7 @@ class Translator(PatternTranslator):
             return self._build(call, term, scope, firing)
         value = self.expression(term, scope)
         method = "forward" if self.simple and value.single else "replace"
-        return Code(term.span, f"run.{method}({firing}, {value.text})")
+        return Code(term.span, f"run.{method}({firing}, {value.text})", (value,))
 
     def clauses(self, clauses: Sequence[tree.Clause], scope: Scope) -> tuple[tuple[model.Clause, ...], Scope]:
         """The clauses, with each `and` split up, and the scope that follows them."""
@@ -265,6 +265,7 @@ class Translator(PatternTranslator):
         name = self.context.op_name(definition.name) if definition else f"op_name({self.expression(head, scope).text})"
         if definition:
             self.context.check_operand_count(definition, call, any(isinstance(a, tree.List) for a in call.arguments))
+        codes: list[Code] = []
         if any(isinstance(argument, tree.Unary) and argument.operator in ("...", "?") for argument in call.arguments):
             operands, single = self._spread(call.arguments, scope), False
         else:
@@ -285,12 +286,13 @@ class Translator(PatternTranslator):
         self.simple &= single and not options and definition is not None and not self.conversion
         site = self.context.constant("site", f"Site({self.context.span(call.span)})")
         method = "rebuild" if firing else "build"
-        if self.simple:
+        if self.simple and definition:
             variables = dict.fromkeys(re.findall(r"\w+_\b", " ".join(operands)))
             root = ["op.name", "op.attrs", "op.type"] if firing else []
             method, site = f"{method}_plain", tuple_of([site, *root, *(f"{name}.type" for name in variables)])
         arguments = filter(None, [firing, site, name, f"[{', '.join(operands)}]", *options])
-        return Code(term.span, f"run.{method}({', '.join(arguments)})", single=True)
+        build = model.Build(definition, name, site) if self.simple and definition else None
+        return Code(term.span, f"run.{method}({', '.join(arguments)})", tuple(codes) if build else (), True, build)
 
     def _region(self, region: tree.Region, scope: Scope) -> Code:
         inner, names, types = scope.child(), [], []

@@ -12,6 +12,14 @@ from rewrite_engine.ir.definitions import OpDef
 from rewrite_engine.lang import tree
 
 
+class Build(NamedTuple):
+    """An op that is given only its operands. `name` and `key` are the Python for its name and its form's key."""
+
+    definition: OpDef
+    name: str
+    key: str
+
+
 class Code(NamedTuple):
     """An expression. `operands` are the sides of a comparison or the arguments of a call, for explanations."""
 
@@ -20,6 +28,7 @@ class Code(NamedTuple):
     operands: tuple[Code, ...] = ()
     # Known to give one SSA value.
     single: bool = False
+    build: Build | None = None
 
 
 class Anything(NamedTuple):

@@ -62,18 +62,20 @@ class Run(Building):
                 self.forms[key] = form
             return fired
         self.firings.append((rule, len(self.entries), op, matched, bindings))
-        loc = op.loc
-        for inner in matched:
-            loc = (inner.loc, loc)
+        loc = _fused(op, matched)
         if self.pending:
-            for inner in self.pending:
-                inner.pos, inner.loc = op.pos, loc
-                self.rewriter.insert(inner, op)
-            self.pending.clear()
+            self.place_pending(op, loc)
         self.rewriter.update(op, name, form.attrs, operands, loc)
         if self.clear_until:
             self.clear_until.clear()
         return True
+
+    def place_pending(self, op: Op, loc: Location) -> None:
+        """Put the pending ops, which are plain and all needed, in front of `op`."""
+        for inner in self.pending:
+            inner.pos, inner.loc = op.pos, loc
+            self.rewriter.insert(inner, op)
+        self.pending.clear()
 
     def rebuild(
         self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, site: Site, name: str, operands: list[Any],
