@@ -17,6 +17,7 @@ from rewrite_engine.semantics.formats import Array, Unsupported
 from rewrite_engine.semantics.kernels import find
 from rewrite_engine.semantics.kernels.applying import apply, check_shapes
 from rewrite_engine.semantics.kernels.calls import Call, Hazard, Kernel, TooLarge, Undefined
+from rewrite_engine.semantics.marks import split
 
 # No kernel computes on, or makes, more elements than this. Splats that stay splats do not count.
 MAX_ELEMENTS = 65_536

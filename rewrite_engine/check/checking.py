@@ -1,0 +1,66 @@
+"""Checks a rule set: first on its samples, then rule by rule on generated programs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable
+
+from rewrite_engine.check.examining import Examination
+from rewrite_engine.check.firing import Isolator, instances_of
+from rewrite_engine.check.lints import Rivals, unused_variables
+from rewrite_engine.check.report import Report
+from rewrite_engine.check.samples import check_sample, sample_parts, samples_beside
+from rewrite_engine.check.tally import Tally
+from rewrite_engine.diagnostics import Source
+from rewrite_engine.engine.loading import Path, load_rules
+from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.rules.shipped import shipped_sets
+
+SAMPLE_RUNS = 8
+
+
+def check_rules(
+    rules: RuleSet | Path,
+    *,
+    samples: Iterable[Path] = (),
+    only: Iterable[str] = (),
+    effort: float = 1,
+    seed: int = 0,
+    progress: Callable[[str], None] = lambda text: None,
+) -> Report:
+    """Search each rule for a counterexample, and lint the set. The same arguments always give the same report.
+
+    `samples` are MLIR files on which the rules fire. `only` names the rules to check. `effort` scales the number of
+    programs that each rule is tried on.
+    """
+    ruleset = rules if isinstance(rules, RuleSet) else load_rules(rules)
+    named = {ruleset.find(name).name for name in ([only] if isinstance(only, str) else only)}
+    sources = _own_sources(ruleset)
+    enabled = [info for info in ruleset.rules if info.span and info.name not in ruleset.disabled]
+    chosen = [info for info in enabled if (info.name in named if named else info.span and info.span.source in sources)]
+    spans = {info.span for info in chosen}
+    instances = [instance for instance in instances_of(ruleset) if instance.info.span in spans]
+    tally, rivals, isolator = Tally(ruleset, instances), Rivals(ruleset), Isolator(ruleset)
+    own = {source.name for source in sources}
+    lints = [] if named else list(unused_variables(file for file in ruleset.program.files if file.source.name in own))
+
+    paths = [samples] if isinstance(samples, str | os.PathLike) else samples
+    for part in sample_parts([*map(os.fspath, paths), *samples_beside(sources)]):
+        progress(f"{part.name}:{part.first_line}")
+        lints += check_sample(ruleset, part, tally, max(1, round(SAMPLE_RUNS * effort)), seed)
+    for instance in instances:
+        if tally.programs[instance.rule.fire]:
+            rivals.note_reached(instance.info)
+    for done, instance in enumerate(instances, 1):
+        progress(f"[{done}/{len(instances)}] {instance.rule.name}")
+        if instance.rule.name != "cast" or instance.stage.mode == "greedy":
+            Examination(isolator, instance, tally, rivals, seed).run(effort)
+    verdicts = [tally.verdict(info) for info in {info.span: info for info in chosen}.values()]
+    return Report(verdicts, [*lints, *rivals.diagnostics()], 0 if named else len(enabled) - len(chosen))
+
+
+def _own_sources(ruleset: RuleSet) -> list[Source]:
+    """The files to check. Shipped rules that a user's file imports have been checked already."""
+    folder = os.path.dirname(os.path.realpath(next(iter(shipped_sets().values())))) + os.sep
+    own = [source for source in ruleset.sources if not os.path.realpath(source.name).startswith(folder)]
+    return own or ruleset.sources

@@ -1,0 +1,79 @@
+"""Draws the constants of a generated program."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+from rewrite_engine.ir.attributes import Attribute
+from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.types import ShapedType, Type
+from rewrite_engine.rules.functions.constants import dense
+from rewrite_engine.rules.runtime.values import Declined
+from rewrite_engine.semantics.arrays import format_of
+from rewrite_engine.semantics.formats import Format, Unsupported
+from rewrite_engine.semantics.sampling.draws import Draws
+from rewrite_engine.validation.inputs import Number, edge_numbers, notable_numbers
+
+# The most elements in a constant that is no splat.
+MAX_LISTED = 64
+_ORDINARY = (1.0, 2.0, -1.0, 0.5, 3.0, 0.1, -2.5, 4.0)
+
+
+class Constants:
+    """A rule that is `approximate` gets only floats of ordinary size, since it may overflow at another point."""
+
+    def __init__(self, draws: Draws, approximate: bool) -> None:
+        self.draws = draws
+        self.approximate = approximate
+        self.earlier: list[Number] = []
+
+    def number(self, type: Type) -> Any:
+        try:
+            format = format_of(type)
+        except Unsupported:
+            return self.draws.below(3)
+        if format.kind == "complex":
+            return complex(self._real(format), self._real(format) if self.draws.chance(0.4) else 0)
+        return self._real(format)
+
+    def _real(self, format: Format) -> Number:
+        draws = self.draws
+        ordinary = self.approximate and not format.integral
+        way = draws.pick(("edge", "edge", "edge", "edge", "small", "small", "notable", "notable", "hint", "earlier"))
+        known = {"hint": draws.hints.numbers, "earlier": self.earlier}.get(way)
+        found: Number
+        if known:
+            base = draws.pick(known)
+            found = draws.pick(
+                (base, base, -base, base + 1, base - 1, -base - 1 if format.integral else 1 / (base or 1))
+            )
+        elif ordinary:
+            found = draws.pick(_ORDINARY)
+        elif way == "small":
+            found = draws.pick((2, 3, 4, 1, 5, 6, 7, 8, -4))
+        else:
+            found = draws.pick(notable_numbers(format) if way == "notable" else edge_numbers(format))
+        if format.integral:
+            found = int(found) if math.isfinite(found) else 0
+        self.earlier.append(found)
+        return found
+
+    def numbers(self, type: Type) -> Any:
+        """One number, or now and then one for each element."""
+        count = type.size or 0 if isinstance(type, ShapedType) else 0
+        if 1 < count <= MAX_LISTED and self.draws.chance(0.5):
+            some = [self.number(type) for _ in range(min(count, 5))]
+            return tuple([some[index] if index < len(some) else self.draws.pick(some) for index in range(count)])
+        return self.number(type)
+
+
+def constant_attribute(value: Any, type: Type) -> Attribute:
+    """Raises `Invalid` if the type has no such constant."""
+    try:
+        attribute = value if isinstance(value, Attribute) else dense(value, type)
+    except Declined as reason:
+        raise Invalid(str(reason)) from None
+    if getattr(attribute, "type", None) is None:
+        raise Invalid(f"no constant has type {type}")
+    return attribute

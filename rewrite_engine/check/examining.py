@@ -1,0 +1,117 @@
+"""Tests one rule on the programs that can be built for it."""
+
+from __future__ import annotations
+
+from rewrite_engine.check.firing import Instance, Isolator
+from rewrite_engine.check.lints import Rivals
+from rewrite_engine.check.programs import ENTRY
+from rewrite_engine.check.report import Counterexample
+from rewrite_engine.check.search import Case, Search
+from rewrite_engine.check.tally import Tally
+from rewrite_engine.diagnostics import RuleError
+from rewrite_engine.interpreter.errors import RunError
+from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.reference import Miss
+from rewrite_engine.validation.departures import Departure, first_departure
+
+# The programs to compare: for any rule, more for each constant or attribute that it leaves open, and at most.
+PROGRAMS = 50
+PROGRAMS_PER_CHOICE = 50
+MAX_PROGRAMS = 200
+ATTEMPTS_PER_PROGRAM = 6
+# Further attempts for a rule that has not fired, has fired little, or seems to be shadowed.
+EXTRA_ATTEMPTS = 2500
+FEW_PROGRAMS = 10
+RUNS = 5
+# Give up on a rule after this many programs, if none could be run.
+MAX_UNRUNNABLE = 20
+# One program in this many is also given to the whole stage, to see that it ends.
+ENDING_INTERVAL = 6
+
+
+def _open_choices(pattern: model.Pattern) -> int:
+    own = isinstance(pattern, model.Constant) and not isinstance(pattern.value, model.Equal)
+    if isinstance(pattern, model.Operation):
+        own = pattern.definition is None or bool(pattern.attributes) or not pattern.definition.elementwise
+    return own + sum(map(_open_choices, model.parts(pattern)))
+
+
+class Examination:
+    def __init__(self, isolator: Isolator, instance: Instance, tally: Tally, rivals: Rivals, seed: int) -> None:
+        self.instance = instance
+        self.tally = tally
+        self.rivals = rivals
+        self.search = Search(isolator, instance, seed)
+        self.seed = seed
+        self.fired = self.compared = 0
+
+    def run(self, effort: float) -> None:
+        instance, tally = self.instance, self.tally
+        wanted = min(PROGRAMS + PROGRAMS_PER_CHOICE * _open_choices(instance.rule.source), MAX_PROGRAMS)
+        # The instances of one rule have most of their faults in common.
+        wanted = max(1, round(wanted * effort / len(tally.instances[instance.info.span]) ** 0.5))
+        self._examine(wanted, wanted * ATTEMPTS_PER_PROGRAM)
+        if self.fired < FEW_PROGRAMS:
+            from_samples = bool(tally.programs[instance.rule.fire] and not self.fired)
+            self._examine(min(wanted, 2 * FEW_PROGRAMS), 0 if from_samples else round(EXTRA_ATTEMPTS * effort))
+        if self.rivals.is_shadowed(instance.info):
+            for case in self.search.cases(EXTRA_ATTEMPTS // 4):
+                case.program.module.journal.discard(0)
+                self.rivals.note_winner(instance, case.program)
+                if not self.rivals.is_shadowed(instance.info):
+                    break
+        if not self.fired:
+            tally.note_miss(instance, _why_not(self.search.miss))
+
+    def _examine(self, wanted: int, attempts: int) -> None:
+        instance = self.instance
+        for case in () if self.tally.has_failed(instance.info) else self.search.cases(attempts):
+            self.fired += 1
+            if self._fails(case, counting=True):
+                self._refute(case)
+            case.program.module.journal.discard(0)
+            self.rivals.note_winner(instance, case.program)
+            if self.fired % ENDING_INTERVAL == 1:
+                self.rivals.note_ending(instance, case.program)
+            hopeless = self.fired >= MAX_UNRUNNABLE and not self.compared
+            if self.compared >= wanted or hopeless or self.tally.has_failed(instance.info):
+                return
+
+    def _fails(self, case: Case, counting: bool = False) -> bool:
+        """Keeps the case and its departure as `worst` if so."""
+        recording, departure = case.outcome, None
+        if not isinstance(recording, RuleError):
+            firings = range(len(recording.firings))
+            try:
+                call = (ENTRY, case.program.parameters)
+                departure = first_departure(recording, firings, RUNS, call, abs(self.seed) << 20 | self.fired)
+            except RunError as error:
+                self.tally.note_obstacle(self.instance.info, error)
+                return False
+            self.compared += counting
+            if departure is None and counting:
+                whole = self.instance.stage.mode != "greedy"
+                fired = (each for index in firings for each in self.tally.fired_in(recording, index))
+                self.tally.note_agreement(fired if whole else [self.instance])
+            if departure is None or self.tally.has_failed(recording.firings[departure.firing][0]):
+                return False
+        self.worst: tuple[Case, Departure | None] = case, departure
+        return True
+
+    def _refute(self, case: Case) -> None:
+        self.search.shrunk(case.choices, self._fails)
+        (_, program, outcome), departure = self.worst
+        if isinstance(outcome, RuleError):
+            program.module.journal.discard(0)
+            reason = outcome.message.partition(" failed: ")[2] or outcome.message
+            self.tally.note_failure(self.instance.info, reason, Counterexample(str(program)))
+        elif departure:
+            self.tally.note_departure(outcome, range(len(outcome.firings)), departure)
+
+
+def _why_not(miss: Miss | None) -> str:
+    advice = "give it a sample module"
+    if miss is None:
+        return f"no program was found on which it fires; {advice}"
+    stop = miss.found if miss.kind == "result" else " ".join(miss.span.text.split())
+    return f"no program was found on which it fires (the closest stopped at: {stop[:100]}); {advice}"

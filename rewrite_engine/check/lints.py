@@ -1,0 +1,102 @@
+"""Faults of rules that need no meaning for their ops: unused variables, shadowing and cycles."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from rewrite_engine.check.firing import BUDGET, Instance, fire_first, run_whole
+from rewrite_engine.check.hints import children
+from rewrite_engine.check.programs import Program
+from rewrite_engine.diagnostics import Diagnostic, Error, listed, note
+from rewrite_engine.drivers.progress import NoFixpointError
+from rewrite_engine.lang import tree
+from rewrite_engine.rules.compiler.files import File
+from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.rules.runtime.compiled import RuleInfo
+
+# A stage that is still going after this many edits to one small program will not stop.
+ENDLESS = 20 * BUDGET
+
+
+def unused_variables(files: Iterable[File]) -> Iterator[Diagnostic]:
+    """Variables that a rule, def or pattern names only once. A name that starts with `$_` is exempt."""
+    for file in files:
+        for item in file.all_items():
+            if isinstance(item, tree.Rule | tree.Definition | tree.Cast | tree.TypeRule):
+                places: dict[str, tree.Variable] = {}
+                for name, count in _occurrences(item, places).items():
+                    if count == 1 and not name.startswith("$_"):
+                        message = f"{name} is never used; write _ or $_{name[1:]} if that is meant"
+                        yield Diagnostic(message, places[name].span, "warning")
+
+
+def _occurrences(node: Any, places: dict[str, tree.Variable]) -> Counter[str]:
+    """Alternatives that each bind a variable count as one."""
+    if isinstance(node, tree.Variable):
+        return Counter([places.setdefault(node.name, node).name])
+    counts = Counter[str]()
+    for child in children(node):
+        found = _occurrences(child, places)
+        counts = counts | found if isinstance(node, tree.Binary) and node.operator == "|" else counts + found
+    return counts
+
+
+class Rivals:
+    """Watches what the whole stage does with the programs that were built for its rules."""
+
+    def __init__(self, ruleset: RuleSet) -> None:
+        self.ruleset = ruleset
+        self._reached: set[RuleInfo] = set()
+        self._beaten_by: dict[RuleInfo, dict[RuleInfo, None]] = {}
+        self._endless: dict[frozenset[str], list[Diagnostic]] = {}
+
+    def is_shadowed(self, info: RuleInfo) -> bool:
+        return info in self._beaten_by and info not in self._reached
+
+    def note_reached(self, info: RuleInfo) -> None:
+        self._reached.add(info)
+
+    def note_winner(self, instance: Instance, program: Program) -> None:
+        """See which rule the stage chooses for a program that this one matches."""
+        if instance.info in self._reached or instance.stage.mode != "greedy":
+            return
+        try:
+            recording = fire_first(self.ruleset, instance.stage, program)
+        except Error:
+            program.module.journal.discard(0)
+            return
+        for winner, *_ in recording.firings:
+            if winner == instance.info:
+                self._reached.add(winner)
+            self._beaten_by.setdefault(instance.info, {})[winner] = None
+        recording.journal.discard(0)
+
+    def note_ending(self, instance: Instance, program: Program) -> None:
+        """See whether the stage comes to an end on a program."""
+        if instance.stage.mode != "greedy" or any(instance.info.name in names for names in self._endless):
+            return
+        for budget in (BUDGET, ENDLESS):
+            try:
+                run_whole(self.ruleset, instance.stage, program, budget).journal.discard(0)
+            except NoFixpointError as error:
+                if not error.cycle and budget != ENDLESS:
+                    continue
+                found = [item for item in error.diagnostics if not item.span or item.span.source.text]
+                shown = note(f"this program shows it:\n{program}")
+                self._endless.setdefault(frozenset(error.rules), [*found, shown])
+            except Error:
+                # The rule at fault gets its own verdict.
+                pass
+            return
+
+    def diagnostics(self) -> Iterator[Diagnostic]:
+        for info, winners in self._beaten_by.items():
+            if self.is_shadowed(info):
+                names = listed([f"'{winner.name}'" for winner in winners], "or")
+                message = f"rule '{info.name}' is shadowed: {names} fired first on every program that it matched"
+                yield Diagnostic(message, info.span, "warning")
+                yield from (note(f"rule '{winner.name}' is here", winner.span) for winner in winners)
+        for found in self._endless.values():
+            yield from found

@@ -1,0 +1,335 @@
+"""Builds a function around ops that a rule's source pattern is likely to match.
+
+The pattern is built from the root down. Each op is asked for a type, and its sampler works out operands that give it.
+Types are static throughout, and only their spelling is made dynamic, so the shapes to run the program on are known.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
+from math import prod
+from typing import Any, NamedTuple
+
+from rewrite_engine.check.constants import Constants, constant_attribute
+from rewrite_engine.check.demands import Demands
+from rewrite_engine.check.sketching import PatternSketch
+from rewrite_engine.diagnostics import Source
+from rewrite_engine.interpreter.arguments import leaf_types
+from rewrite_engine.ir.attributes import NO_ATTRIBUTES, StringAttr, TypeAttr
+from rewrite_engine.ir.copying import Copier
+from rewrite_engine.ir.definitions import Invalid, OpDef, Registry
+from rewrite_engine.ir.journal import Journal
+from rewrite_engine.ir.ops import Block, Op, Region, Value
+from rewrite_engine.ir.rewriter import Rewriter
+from rewrite_engine.ir.types import DYNAMIC, FunctionType, ShapedType, TensorType, Type, VectorType, element_type
+from rewrite_engine.ir.verifier import verify_dominance, verify_op, verify_placement
+from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.reference import ReferenceMatcher
+from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.rules.runtime.run import Run
+from rewrite_engine.semantics import kernels
+from rewrite_engine.semantics.sampling import domains
+from rewrite_engine.semantics.sampling.draws import Draws
+from rewrite_engine.semantics.sampling.general import encoded, result_type
+from rewrite_engine.semantics.sampling.sketch import shape_in
+from rewrite_engine.syntax.module import Module
+from rewrite_engine.syntax.printer import op_text
+from rewrite_engine.validation.inputs import Parameter
+
+ENTRY = "main"
+MAX_ELEMENTS = 16_384
+# How many ops, which the rule names outside its source, may stand below one another.
+MAX_GUESTS = 3
+_SOURCE = Source("", "<generated>")
+
+
+class Program(NamedTuple):
+    """`roots` are the ops to try the rule at. Programs that differ only in their labels have the same `key`."""
+
+    module: Module
+    roots: list[Op]
+    parameters: list[Parameter]
+    key: tuple[Any, ...]
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return len(self.key), sum(prod(parameter.shape) for parameter in self.parameters)
+
+    def __str__(self) -> str:
+        return "\n".join(op_text(op, self.module.registry).strip("\n") for op in self.module.op.children())
+
+
+def new_run(module: Module, helpers: Mapping[str, Any]) -> Run:
+    return Run(module, Rewriter(module.registry, Journal()), [], helpers)
+
+
+@cache
+def _ops_with_kernels(registry: Registry) -> list[str]:
+    return [name for name in registry.names() if kernels.find(name)]
+
+
+class Builder:
+    """Builds one program. `actual` has the type that each value will have when it runs."""
+
+    def __init__(
+        self,
+        rule: model.Rule,
+        ruleset: RuleSet,
+        matcher: ReferenceMatcher,
+        clauses: Sequence[model.Clause],
+        draws: Draws,
+        pins: Mapping[str, Any],
+    ) -> None:
+        self.rule = rule
+        self.registry = registry = ruleset.registry
+        self.draws = draws
+        self.module = Module(_SOURCE, registry)
+        self.module.op = Op.create("builtin.module", [], NO_ATTRIBUTES, (), (), 0, [Region([Block()])])
+        self.body = self.block = Block()
+        self.function = Op.create("func.func", [], NO_ATTRIBUTES, (), (), 0, [Region([self.body])])
+        self.module.op.activate()
+        self.module.op.regions[0].blocks[0].append(self.function)
+        matcher.run = new_run(self.module, ruleset.helpers)
+        matcher.run.root = self.function
+        self.demands = Demands(clauses, matcher, draws, pins)
+        self.constants = Constants(draws, rule.syntax.approximate)
+        self.actual: dict[Value, Type] = {}
+        self.parameters: list[Parameter] = []
+        self.label = map("%{}".format, count()).__next__
+        self._reusable: list[Value] = []
+        self._guests = 0
+        self._blur = draws.pick((None,) * 9 + ("all", "all", "first", "some", "some"))
+        styles = ("arguments",) * 6 + ("shared", "poison", "constants", "mixed")
+        self._leaves = draws.pick(styles + ("guests", "guests", "mixed") * bool(draws.hints.ops))
+
+    @contextmanager
+    def at(self, step: str) -> Iterator[None]:
+        outer, self.draws.place = self.draws.place, f"{self.draws.place}/{step}"
+        yield
+        self.draws.place = outer
+
+    @contextmanager
+    def inside(self, block: Block, types: Sequence[Type]) -> Iterator[None]:
+        outer, reusable = self.block, self._reusable
+        for type in types:
+            self.actual[block.add_argument(type, self.label(), 0)] = type
+        self.block, self._reusable = block, [*reusable, *block.arguments]
+        yield
+        self.block, self._reusable = outer, reusable
+
+    def add(self, op: Op, actual: Sequence[Type]) -> Op:
+        if any(isinstance(type, ShapedType) and (type.size or 0) > MAX_ELEMENTS for type in actual):
+            raise Invalid("it is too large")
+        self.block.append(op)
+        self.actual.update(zip(op.results, actual, strict=True))
+        return op
+
+    def blurred(self, type: Type, user: str) -> Type:
+        """The type with those sizes hidden that this program leaves dynamic."""
+        if self._blur is None or not isinstance(type, ShapedType) or isinstance(type, VectorType):
+            return type
+        shape = shape_in(type)
+        if self._blur == "some" and domains.may_be_unranked(user) and self.draws.chance(0.2):
+            return type.with_shape(None)
+        hidden = {"all": range(len(shape)), "first": [0]}.get(self._blur) or self.draws.subset(range(len(shape)), 0.4)
+        return type.with_shape([DYNAMIC if axis in hidden else size for axis, size in enumerate(shape)])
+
+    def program(self) -> Program:
+        """Raises `Invalid` or `VerifyError` if the choices give none."""
+        with self.at("root"):
+            value = self._matching([self.rule.source], None, None, "")
+        roots = [value.producer] if value.producer else []
+        returned = [*roots[0].results] if roots else []
+        if len(returned) > 1 and self.draws.chance(0.4):
+            returned = [*self.draws.subset(returned)] or returned[:1]
+        if roots and model.op_count(self.rule.source) == 1 and self._is_open_ended() and self.draws.chance(0.3):
+            roots.append(self._twin(roots[0]))
+            returned += roots[1].results
+        if self.draws.chance(0.1):
+            inner = [op for op in self.body if op not in roots and op.outputs is None]
+            returned += self.draws.subset([op for op in inner if not domains.only_producer(op.type)])
+        ending = self.registry.get("func.return")
+        assert ending
+        self.body.append(ending.build(returned, [], {}, self.label, 0))
+        signature = FunctionType([value.type for value in self.body.arguments], [value.type for value in returned])
+        named = {"sym_name": StringAttr(ENTRY), "function_type": TypeAttr(signature)}
+        self.function.attrs = self._definition("func.func").attributes_from(named)
+        ops = list(self.function.walk())
+        verify_placement(ops, self.module)
+        if any(op.regions for op in ops[1:]):
+            verify_dominance(self.module.op, self.module)
+        numbers = {value: number for number, value in enumerate(self.actual)}
+        forms = [(op.name, op.attrs, op.result_types, *map(numbers.get, op.operands)) for op in ops]
+        return Program(self.module, roots, self.parameters, (*forms, *self.parameters))
+
+    def _is_open_ended(self) -> bool:
+        """Whether the rule may look at ops that are not its operands."""
+        return bool(self.rule.clauses) or not self.rule.simple
+
+    def _twin(self, op: Op) -> Op:
+        copier = Copier({}, iter(self.label, ""))
+        twin = copier.op(op)
+        copier.finish()
+        for inner in list(twin.walk())[1:]:
+            inner.activate()
+        return self.add(twin, [self.actual[result] for result in op.results])
+
+    def _definition(self, name: Any) -> OpDef:
+        definition = self.registry.get(name) if isinstance(name, str) else None
+        if definition is None or definition.terminator:
+            raise Invalid(f"{name} cannot stand in the middle of a function")
+        return definition
+
+    def value(self, pattern: model.Pattern | None, type: Type, numbers: Any, user: str) -> Value:
+        """An operand for the op named `user`, which would like this type and, unless None, these numbers."""
+        return self._matching([pattern] if pattern else [], type, numbers, user)
+
+    def _matching(self, patterns: list[model.Pattern], type: Type | None, numbers: Any, user: str) -> Value:
+        """A value for all of these patterns at once. The first that asks for an op or a known value gets it."""
+        demands = self.demands
+        names, typings, cores = [], [], []
+        for pattern in patterns:
+            match pattern:
+                case model.Capture():
+                    names.append(pattern.variable)
+                    patterns += pattern.inner, *demands.further(pattern.variable)
+                case model.Typed():
+                    typings.append(pattern.type)
+                    patterns.append(pattern.inner)
+                case model.Where():
+                    patterns.append(pattern.inner)
+                case model.Either():
+                    patterns.append(self.draws.pick(pattern.options))
+                case model.Operation() | model.Constant() | model.Same() | model.Equal():
+                    cores.append(pattern)
+        spelled = next((known for known in map(demands.known, typings) if isinstance(known, Type)), None)
+        if spelled:
+            type = self._sharpened(spelled, type)
+        core = cores[0] if cores else None
+        value: Any
+        if isinstance(core, model.Operation):
+            value = self._operation(core, type, spelled, numbers, free=not user)
+        elif isinstance(core, model.Constant):
+            user = user or self.draws.pick(("arith", "stablehlo"))
+            type = type or result_type(self.registry, self.registry.constant_op(user), self.draws)
+            drawn = self.constants.number(type) if numbers is None or isinstance(numbers, tuple) else numbers
+            value = self._constant(demands.fit(core.value, drawn), type, user)
+            self._bind_exactly(core.value, demands.matcher.run.constant(value))
+        else:
+            assert type
+            value = demands.known(core) if core else self._leaf(type, spelled, numbers, user)
+        if value not in self.actual and not (isinstance(value, Op) and value.live and not user):
+            raise Invalid("the pattern asks for a value that does not exist yet")
+        demands.bindings |= dict.fromkeys(names, value)
+        for typing in typings:
+            self._bind_exactly(typing, value.type)
+        return value  # type: ignore[no-any-return]
+
+    def _bind_exactly(self, pattern: model.Pattern, value: Any) -> None:
+        while isinstance(pattern, model.Capture):
+            self.demands.bindings[pattern.variable] = value
+            pattern = pattern.inner
+
+    def _sharpened(self, spelled: Type, wanted: Type | None) -> Type:
+        """A static type that `spelled` allows."""
+        if not isinstance(spelled, ShapedType) or spelled.size is not None:
+            return spelled
+        like = shape_in(wanted) if wanted else self.draws.shape()
+        if spelled.shape is None:
+            return spelled.with_shape(like)
+        like = like if len(like) == len(spelled.shape) else self.draws.sizes(len(spelled.shape))
+        return spelled.with_shape([n if n != DYNAMIC else size for n, size in zip(spelled.shape, like, strict=True)])
+
+    def _operation(
+        self, pattern: model.Operation, type: Type | None, spelled: Type | None, numbers: Any, free: bool
+    ) -> Value:
+        definition = pattern.definition
+        if definition is None:
+            named = self.draws.hints.ops
+            names = named if named and self.draws.chance(0.8) else _ops_with_kernels(self.registry)
+            definition = self._definition(self.demands.fit(pattern.name, self.draws.pick(names)))
+        op = self._op(self._definition(definition.name), pattern, type, spelled, numbers, free)
+        if not pattern.grouped and pattern.operands.rest:
+            end = len(op.operands) - len(pattern.operands.last)
+            self._bind_exactly(pattern.operands.rest, tuple(op.operands[len(pattern.operands.first) : end]))
+        if free:
+            return op
+        if (pattern.result or 0) >= len(op.results):
+            raise Invalid("it has too few results")
+        return op.results[pattern.result or 0]
+
+    def _op(
+        self,
+        definition: OpDef,
+        pattern: model.Operation | None,
+        type: Type | None,
+        spelled: Type | None = None,
+        numbers: Any = None,
+        free: bool = False,
+    ) -> Op:
+        type = type or result_type(self.registry, definition, self.draws)
+        sketch = PatternSketch(self, definition, pattern, type, numbers)
+        sketch.spelled, sketch.free = spelled, free
+        if not definition.constant:
+            return sketch.build()
+        drawn = self.constants.numbers(type) if numbers is None else numbers
+        for field in pattern.attributes if pattern else ():
+            fitted = self.demands.fit(field.value, constant_attribute(drawn, type))
+            drawn = fitted if field.name == definition.constant else drawn
+        return self._constant(drawn, type, definition.name, definition)
+
+    def _constant(self, numbers: Any, type: Type, user: str, definition: OpDef | None = None) -> Op:
+        attribute = constant_attribute(numbers, type)
+        definition = definition or self.registry.constant_op(
+            user.partition(".")[0] if isinstance(type, TensorType) else ""
+        )
+        op = definition.build([], [type], {definition.constant: attribute}, self.label, 0)
+        verify_op(op, self.registry)
+        return self.add(op, [type])
+
+    def binary(self, name: str, operands: Sequence[Value], attributes: Mapping[str, Any]) -> Op:
+        """An op whose result has the type of its operands."""
+        definition = self._definition(name)
+        op = definition.build(operands, [operands[0].type], encoded(definition, attributes), self.label, 0)
+        verify_op(op, self.registry)
+        return self.add(op, [self.actual[operands[0]]])
+
+    def _leaf(self, type: Type, spelled: Type | None, numbers: Any, user: str) -> Value:
+        """A value of which the source asks nothing. A guard still may, so not all are arguments."""
+        draws, style = self.draws, self._leaves
+        if producer := domains.only_producer(type):
+            return self._op(self._definition(producer), None, type, None, numbers)
+        if style == "mixed":
+            style = draws.pick(("arguments", "constants", "shared", "guests"))
+        alike = [value for value in self._reusable if self.actual[value] is type and numbers is None]
+        if alike and (style == "shared" or self.block is not self.body) and draws.chance(0.7):
+            return draws.pick(alike)
+        numeric = isinstance(type, TensorType | VectorType) or type in domains.ELEMENTS[:-1]
+        if numeric and (style == "constants" or (numbers is not None and draws.chance(0.5))):
+            return self._constant(self.constants.numbers(type) if numbers is None else numbers, type, user)
+        if style == "guests" and draws.hints.ops and self._guests < MAX_GUESTS and draws.chance(0.6):
+            self._guests += 1
+            op = self._op(self._definition(draws.pick(draws.hints.ops)), None, type, spelled, numbers)
+            self._guests -= 1
+            if not op.results:
+                raise Invalid("it gives no value")
+            return op.results[0]
+        declared = spelled or (self.blurred(type, user) if numbers is None else type)
+        argument = self._argument(type, declared, numbers)
+        source = style == "poison" and numbers is None and domains.poison_source(user, element_type(type))
+        if source and draws.chance(0.6):
+            return self.binary(source[0], [argument, self._argument(type, declared, None)], source[1])
+        return argument
+
+    def _argument(self, type: Type, declared: Type, numbers: Any) -> Value:
+        if isinstance(type, ShapedType) and (type.size or 0) > MAX_ELEMENTS:
+            raise Invalid("it is too large")
+        argument = self.body.add_argument(declared, f"%arg{len(self.body.arguments)}", 0)
+        self.actual[argument] = type
+        leaves = zip(leaf_types([declared]), leaf_types([type]), strict=True)
+        self.parameters += [Parameter(leaf, shape_in(static), numbers) for leaf, static in leaves]
+        self._reusable += [argument] * (numbers is None)
+        return argument

@@ -1,0 +1,72 @@
+"""Checks the firings that a rule set makes on sample modules."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from rewrite_engine.check.tally import Tally
+from rewrite_engine.diagnostics import Diagnostic, Error, Source
+from rewrite_engine.drivers import apply as driver
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.engine.loading import read_source
+from rewrite_engine.interpreter.errors import RunError
+from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.syntax.reader import split_source
+from rewrite_engine.validation.departures import first_departure, seek_firing
+from rewrite_engine.validation.entries import holder
+
+# How many firings of one rule in one function are compared.
+FIRINGS_PER_FUNCTION = 3
+
+
+def samples_beside(sources: Iterable[Source]) -> list[str]:
+    """The samples of `rules/x.rwr` are in `rules/samples/x.mlir`."""
+    splits = [os.path.split(source.name) for source in sources]
+    paths = [os.path.join(folder, "samples", f"{os.path.splitext(name)[0]}.mlir") for folder, name in splits]
+    return list(filter(os.path.isfile, paths))
+
+
+def sample_parts(paths: Iterable[str]) -> list[Source]:
+    return [part for path in dict.fromkeys(paths) for part in split_source(Source.read(path))]
+
+
+def check_sample(ruleset: RuleSet, source: Source, tally: Tally, runs: int, seed: int) -> list[Diagnostic]:
+    """Gives the error, if the rules fail on the sample. One that cannot be read raises `Error`."""
+    recording = Recording(read_source(source, [ruleset]), [ruleset])
+    try:
+        driver.apply(recording)
+    except Error as error:
+        return error.diagnostics
+    for firings in _comparisons(recording, tally):
+        try:
+            departure = first_departure(recording, firings, runs, seed=abs(seed))
+        except RunError as error:
+            for index in firings:
+                tally.note_obstacle(recording.firings[index][0], error)
+            continue
+        if departure:
+            tally.note_departure(recording, firings, departure)
+        else:
+            tally.note_agreement([instance for index in firings for instance in tally.fired_in(recording, index)])
+    return []
+
+
+def _comparisons(recording: Recording, tally: Tally) -> Iterator[range]:
+    """Each firing of a greedy stage on its own, and each conversion as a whole."""
+    starts = [start for _, start in recording.stages]
+    seen = Counter[object]()
+    for (stage, _), (start, end) in zip(recording.stages, pairwise([*starts, len(recording.firings)]), strict=True):
+        wanted = [index for index in range(start, end) if recording.firings[index][0].span in tally.instances]
+        if wanted and stage.mode != "greedy":
+            yield range(start, end)
+            continue
+        for index in wanted:
+            info, _, root, _, _ = recording.firings[index]
+            seek_firing(recording, index)
+            key = (holder(root), *[instance.rule.fire for instance in tally.fired_in(recording, index)])
+            seen[key] += 1
+            if seen[key] <= FIRINGS_PER_FUNCTION and not tally.has_failed(info):
+                yield range(index, index + 1)

@@ -1,0 +1,129 @@
+"""Finds programs on which one rule fires.
+
+They come from fresh choices, and from changing a few choices of a program that fired or came closest to firing.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from random import Random
+from typing import Any, NamedTuple
+
+from rewrite_engine.check.demands import clauses_of
+from rewrite_engine.check.firing import Instance, Isolator
+from rewrite_engine.check.hints import hints_for
+from rewrite_engine.check.programs import Builder, Program, new_run
+from rewrite_engine.diagnostics import RuleError, VerifyError
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.rules.reference import Miss, ReferenceMatcher
+from rewrite_engine.semantics.sampling.draws import Choices, Draws
+from rewrite_engine.semantics.sampling.general import MISFITS
+
+# The most programs to try while making a counterexample simpler.
+SHRINKING_STEPS = 300
+# How many of the programs that came closest are kept to be changed.
+CLOSEST = 8
+
+
+class Case(NamedTuple):
+    """A program on which the rule fired, or raised an error."""
+
+    choices: Choices
+    program: Program
+    outcome: Recording | RuleError
+
+
+class Search:
+    """`miss` says why the program that came closest did not fire."""
+
+    def __init__(self, isolator: Isolator, instance: Instance, seed: int) -> None:
+        self.isolator = isolator
+        self.instance = instance
+        ruleset, rule = isolator.ruleset, instance.rule
+        self.random = Random(f"{seed} {rule.name} {rule.fire}")
+        self.hints = hints_for(rule.syntax, ruleset.program)
+        self.clauses = clauses_of(rule)
+        self.matcher: ReferenceMatcher = ReferenceMatcher(ruleset, None)  # type: ignore[arg-type]
+        self.miss: Miss | None = None
+        self._fired: list[Choices] = []
+        self._closest: list[Choices] = []
+        self._best = -1
+        self._seen: set[Any] = set()
+
+    def _build(self, given: Choices, random: Random | None) -> tuple[Choices, Program | None]:
+        ruleset, pins = self.isolator.ruleset, dict[str, Any]()
+        while True:
+            draws = Draws(random, given, self.hints)
+            builder = Builder(self.instance.rule, ruleset, self.matcher, self.clauses, draws, pins)
+            try:
+                program = builder.program()
+            except (*MISFITS, VerifyError):
+                return draws.taken, None
+            if pins or not (pins := builder.demands.unmet()):
+                return draws.taken, program
+            given = draws.taken
+
+    def _try(self, choices: Choices, program: Program) -> Case | None:
+        try:
+            recording = self.isolator.fire(self.instance, program)
+        except RuleError as error:
+            return Case(choices, program, error)
+        return recording and Case(choices, program, recording)
+
+    def _changed(self, choices: Choices) -> Choices:
+        keys = list(choices)
+        if self.random.random() < 0.3:
+            place = self.random.choice(keys)[0]
+            return {key: choice for key, choice in choices.items() if key[0] != place}
+        dropped = self.random.sample(keys, min(len(keys), self.random.choice((1, 2, 3, 2 + len(keys) // 4))))
+        return {key: choice for key, choice in choices.items() if key not in dropped}
+
+    def cases(self, attempts: int) -> Iterator[Case]:
+        """Each different program that fires, among so many attempts."""
+        random, fresh, fresh_fired = self.random, 1, 0
+        for _ in range(attempts):
+            parents = self._fired or self._closest
+            # Fresh programs differ more, so they are preferred for as long as enough of them fire.
+            is_fresh = not parents or random.random() < (0.85 if fresh_fired * 6 > fresh else 0.4)
+            choices, program = self._build({} if is_fresh else self._changed(random.choice(parents)), random)
+            fresh += is_fresh
+            if program is None or program.key in self._seen:
+                continue
+            self._seen.add(program.key)
+            if case := self._try(choices, program):
+                fresh_fired += is_fresh
+                self._fired.append(choices)
+                yield case
+            elif not self._fired:
+                self._note_miss(choices, program)
+
+    def _note_miss(self, choices: Choices, program: Program) -> None:
+        matcher = self.matcher
+        matcher.run = new_run(program.module, self.isolator.ruleset.helpers)
+        try:
+            matcher.fire(self.instance.rule, program.roots[-1])
+        except Exception:
+            # Only a conversion's rule, which is tried here outside its conversion, can raise now.
+            return
+        progress = matcher.miss.progress if matcher.miss else 0
+        if progress > self._best:
+            self._best, self.miss, self._closest = progress, matcher.miss, []
+        if progress == self._best:
+            self._closest = [*self._closest[1 - CLOSEST :], choices]
+
+    def shrunk(self, choices: Choices, fails: Callable[[Case], bool]) -> None:
+        """Lower one choice after another, keeping each change after which a program no larger still `fails`."""
+        steps, improved, program = SHRINKING_STEPS, True, self._build(choices, None)[1]
+        while improved and program:
+            improved = False
+            for key in list(choices):
+                for lower in range(min(choices.get(key, 0), 4)):
+                    if (steps := steps - 1) < 0:
+                        return
+                    taken, simpler = self._build({**choices, key: lower}, None)
+                    if simpler is None or simpler.size > program.size:
+                        continue
+                    if simpler.key == program.key or ((case := self._try(taken, simpler)) and fails(case)):
+                        improved |= simpler.key != program.key
+                        choices, program = taken, simpler
+                        break

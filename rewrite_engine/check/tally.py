@@ -1,0 +1,92 @@
+"""Collects the evidence for and against each rule."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from rewrite_engine.check.evidence import counterexample
+from rewrite_engine.check.firing import Instance
+from rewrite_engine.check.programs import new_run
+from rewrite_engine.check.report import Counterexample, Verdict
+from rewrite_engine.diagnostics import Span, listed
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.interpreter.errors import RunError, UndefinedBehavior
+from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.reference import ReferenceMatcher
+from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.rules.runtime.compiled import RuleInfo
+from rewrite_engine.validation.departures import Departure, seek_firing
+from rewrite_engine.validation.showing import summary
+
+
+class Tally:
+    """A rule passes once each of its instances has fired in a comparison, and no comparison has blamed it."""
+
+    def __init__(self, ruleset: RuleSet, instances: Iterable[Instance]) -> None:
+        self.ruleset = ruleset
+        self.instances: dict[Span | None, list[Instance]] = {}
+        for instance in instances:
+            self.instances.setdefault(instance.info.span, []).append(instance)
+        self.programs = Counter[str]()
+        self._failures: dict[Span | None, tuple[str, Counterexample]] = {}
+        self._obstacles: dict[Span | None, str] = {}
+        self._misses: dict[str, str] = {}
+
+    def has_failed(self, info: RuleInfo) -> bool:
+        return info.span in self._failures
+
+    def fired_in(self, recording: Recording, index: int) -> list[Instance]:
+        """The instance that made a firing: of those of its rule, the first that matches there."""
+        info, _, root, _, _ = recording.firings[index]
+        instances = self.instances.get(info.span, [])
+        if len(instances) < 2:
+            return instances
+        seek_firing(recording, index)
+        matcher = ReferenceMatcher(self.ruleset, new_run(recording.module, self.ruleset.helpers))
+        for instance in instances:
+            # A conversion's clauses may mean nothing outside it.
+            clauses = instance.rule.clauses if instance.stage.mode == "greedy" else ()
+            if matcher.fire(
+                instance.rule._replace(clauses=clauses, result=model.Code(instance.rule.result.span, "1")), root
+            ):
+                return [instance]
+        return []
+
+    def note_agreement(self, instances: Iterable[Instance]) -> None:
+        self.programs.update({instance.rule.fire for instance in instances})
+
+    def note_departure(self, recording: Recording, firings: range, departure: Departure) -> None:
+        own = [info for info, *_ in recording.firings[firings.start : departure.firing + 1] if info.span]
+        # The driver's own steps change nothing, unless the rule before them has left something unused that mattered.
+        if own and not self.has_failed(own[-1]):
+            shown = counterexample(recording, firings, departure)
+            self.note_failure(own[-1], summary(shown.difference or departure.difference), shown)
+
+    def note_failure(self, info: RuleInfo, reason: str, shown: Counterexample) -> None:
+        self._failures.setdefault(info.span, (reason, shown))
+
+    def note_obstacle(self, info: RuleInfo, error: RunError) -> None:
+        undefined = "what it matches was undefined on every input; " * isinstance(error, UndefinedBehavior)
+        self._obstacles.setdefault(info.span, undefined + error.message)
+
+    def note_miss(self, instance: Instance, reason: str) -> None:
+        self._misses[instance.rule.fire] = reason
+
+    def verdict(self, info: RuleInfo) -> Verdict:
+        instances = self.instances[info.span]
+        span, programs = instances[0].rule.syntax.name.span, sum(self.programs[each.rule.fire] for each in instances)
+        if info.span in self._failures:
+            return Verdict(info.name, span, "failed", programs, *self._failures[info.span])
+        missing = [instance for instance in instances if not self.programs[instance.rule.fire]]
+        if not missing:
+            return Verdict(info.name, span, "passed", programs)
+        reason = self._misses.get(missing[0].rule.fire) or self._obstacles.get(info.span) or "it never fired"
+        if len(missing) < len(instances):
+            roots = [root for instance in missing for root in model.roots(instance.rule.source)]
+            names = sorted(
+                {root.definition.name for root in roots if isinstance(root, model.Operation) and root.definition}
+            )
+            which = f" ({listed(names)})" if names else ""
+            reason = f"for {len(missing)} of its {len(instances)} instances{which}, {reason}"
+        return Verdict(info.name, span, "unchecked", programs, reason)

@@ -1,0 +1,142 @@
+"""Random choices that can be replayed, changed one at a time, and made simpler."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from random import Random
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.types import Type
+
+Item = TypeVar("Item")
+Shape: TypeAlias = tuple[int, ...]
+# A choice is known by the part of the program that asked for it, and by how many that part had asked for before.
+Choices: TypeAlias = Mapping[tuple[str, int], int]
+
+SIZES = (1, 2, 2, 2, 3, 3, 3, 4)
+RANKS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4)
+MAX_SIZE = 4096
+
+
+class Hints(NamedTuple):
+    """What a rule mentions, and so may depend on."""
+
+    numbers: tuple[int | float, ...] = ()
+    strings: tuple[str, ...] = ()
+    types: tuple[Type, ...] = ()
+    ops: tuple[str, ...] = ()
+
+
+class Draws:
+    """Gives the choices in `given` again, and takes the others from `random`. Choice 0 is always the simplest."""
+
+    def __init__(self, random: Random | None, given: Choices, hints: Hints) -> None:
+        self.random = random
+        self.given = given
+        self.hints = hints
+        self.taken: dict[tuple[str, int], int] = {}
+        self.place = ""
+        self.shapes: list[Shape] = []
+        self.elements: list[Type] = []
+        self._counts: dict[str, int] = {}
+        self._sizes = [n for n in hints.numbers if isinstance(n, int) and 4 < n <= MAX_SIZE]
+        self._flagging = self.pick(("none", "none", "all", "some", "some"))
+        self._only_size = self.pick((None, None, None, 2, 3))
+        self._empty = self.chance(0.08)
+
+    def _next(self, count: int, likelihood: float | None = None) -> int:
+        number = self._counts[self.place] = self._counts.get(self.place, -1) + 1
+        choice = self.given.get((self.place, number))
+        if choice is None:
+            roll = self.random.random() if self.random else 0
+            choice = int(roll * count) if likelihood is None else int(roll > 1 - likelihood)
+        choice = self.taken[self.place, number] = choice % count
+        return choice
+
+    def below(self, count: int) -> int:
+        if count <= 0:
+            raise Invalid("there is nothing to choose from")
+        return self._next(count)
+
+    def chance(self, likelihood: float) -> bool:
+        return bool(self._next(2, likelihood))
+
+    def pick(self, items: Sequence[Item]) -> Item:
+        return items[self.below(len(items))]
+
+    def shuffled(self, items: Iterable[Item]) -> tuple[Item, ...]:
+        left = list(items)
+        return tuple([left.pop(self.below(len(left))) for _ in range(len(left))])
+
+    def subset(self, items: Iterable[Item], likelihood: float = 0.5) -> tuple[Item, ...]:
+        return tuple([item for item in items if self.chance(likelihood)])
+
+    def axes(self, rank: int, count: int) -> Shape:
+        """So many different dimensions, in order."""
+        return tuple(sorted(self.shuffled(range(rank))[:count]))
+
+    def flags(self, names: Sequence[str]) -> tuple[str, ...]:
+        """The ops of one program tend to agree, since rules often ask for a flag on all of them."""
+        return self.subset(names) if self._flagging == "some" else tuple(names) if self._flagging == "all" else ()
+
+    def size(self) -> int:
+        if self._empty and self.chance(0.4):
+            return 0
+        if self._sizes and self.chance(0.15):
+            return self.pick(self._sizes) + self.pick((0, 1, -1))
+        return self._only_size or self.pick(SIZES)
+
+    def sizes(self, rank: int) -> Shape:
+        return tuple([self.size() for _ in range(rank)])
+
+    def shape(self) -> Shape:
+        ranks = [rank + 1 for rank in self._sizes if rank < 7]
+        return self.sizes(self.pick((*RANKS, *ranks, *[rank - 1 for rank in ranks])))
+
+    def element(self, candidates: Sequence[Type]) -> Type:
+        """Often one that the program or the rule already has, since rules often ask for equal types."""
+        known = [type for type in (*self.elements, *self.hints.types) if type in candidates]
+        found = self.pick(known if known and self.chance(0.35) else candidates)
+        self.elements.append(found)
+        return found
+
+    def parts(self, total: int, count: int) -> Shape:
+        """So many sizes that add up to `total`. Few are 0 unless some must be."""
+        least = int(total >= count and not self.chance(0.15))
+        sizes = [least] * count
+        for _ in range(total - least * count if count else 0):
+            sizes[self.below(count)] += 1
+        return tuple(sizes)
+
+    def reshaped(self, shape: Shape) -> Shape:
+        """Another shape with as many elements."""
+        self.shapes.append(shape)
+        way = self.below(5)
+        if way == 0:
+            return self.pick([other for other in self.shapes if _factors(other) == _factors(shape)])
+        if way == 1:
+            return self.shuffled(shape)
+        sizes = [size for size in shape if size != 1]
+        if way > 2:
+            sizes = [1] * (1 + self.below(3))
+            for factor in _factors(shape):
+                sizes[self.below(len(sizes))] *= factor
+        for _ in range(self.below(3) if way == 2 else 0):
+            sizes.insert(self.below(len(sizes) + 1), 1)
+        return tuple(sizes)
+
+    def narrowed(self, shape: Shape) -> Shape:
+        """A shape of the same rank that broadcasts to this one."""
+        return tuple([1 if self.chance(0.25) else size for size in shape])
+
+
+def _factors(shape: Shape) -> list[int]:
+    factors = []
+    for size in shape:
+        for prime in (2, 3):
+            while size and size % prime == 0:
+                factors.append(prime)
+                size //= prime
+        factors += [size] * (size != 1)
+    return [0] if 0 in factors else sorted(factors)

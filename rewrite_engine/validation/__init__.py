@@ -1,0 +1,1 @@
+"""Compares what a module computes before and after it is rewritten."""

@@ -1,0 +1,90 @@
+"""Compares a module before and after some firings, and finds the first that made a difference.
+
+The journal moves the module between its states, so nothing is copied. These functions leave it at any of them.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.interpreter.errors import RunError
+from rewrite_engine.interpreter.run import Interpreter
+from rewrite_engine.validation.baseline import STEPS, Baseline, Difference, Trial
+from rewrite_engine.validation.entries import entries_reaching, holder
+from rewrite_engine.validation.inputs import Parameter
+
+
+class Departure(NamedTuple):
+    """The firing that first changed what the baseline's function gives."""
+
+    firing: int
+    baseline: Baseline
+    difference: Difference
+
+
+def seek_firing(recording: Recording, count: int) -> None:
+    """Put the module as it was after this many firings."""
+    firings, journal = recording.firings, recording.journal
+    journal.seek(firings[count][1] if count < len(firings) else len(journal.entries))
+
+
+def interpreter_after(recording: Recording, count: int) -> Interpreter:
+    seek_firing(recording, count)
+    return Interpreter(recording.module)
+
+
+def first_departure(
+    recording: Recording, firings: range, runs: int, call: tuple[str, Sequence[Parameter]] | None = None, seed: int = 0
+) -> Departure | None:
+    """Runs the functions that the firings can affect, or just `call`. Raises `RunError` if one cannot be run."""
+    if not firings:
+        return None
+    records, changed = recording.firings, {}
+    for index in () if call else firings:
+        # A rule may move a region to another op, so ask where each root was at the time.
+        seek_firing(recording, index)
+        changed[holder(records[index][2])] = None
+    inexact = next((index for index in firings if records[index][0].approximate), firings.stop)
+    old = interpreter_after(recording, firings.start)
+    entries = [[call[0]]] if call else entries_reaching(old, [op for op in changed if op.live])
+    baselines = [Baseline(old, names, runs, inexact < firings.stop, call and call[1], seed) for names in entries]
+    new = interpreter_after(recording, firings.stop)
+    differences = [(baseline, baseline.difference(new, inexact < firings.stop)) for baseline in baselines]
+    first = None
+    for baseline, found in differences:
+        if found:
+            earlier = firings if first is None else range(firings.start, first.firing)
+            first = _bisect(recording, earlier, inexact, baseline, *found, known=first is None) or first
+    return first
+
+
+def _bisect(
+    recording: Recording, firings: range, inexact: int, baseline: Baseline, trial: Trial, last: Difference, known: bool
+) -> Departure | None:
+    """`known` says that `last` is the difference after all of `firings`.
+
+    Wrong firings may hide each other, so as far as runs are cheap this also looks at every one before its answer.
+    """
+    seen: dict[int, Difference | None] = {firings[-1]: last} if known else {}
+
+    def departed(index: int) -> bool:
+        # Half-way through a conversion the module may not run. Such a state counts as the next one that does.
+        for later in range(index, firings.stop):
+            try:
+                if later not in seen:
+                    found = baseline.difference(interpreter_after(recording, later + 1), later >= inexact, [trial])
+                    seen[later] = found and found[1]
+            except RunError:
+                continue
+            seen.update(dict.fromkeys(range(index, later), seen[later]))
+            break
+        return seen.get(index) is not None
+
+    if not firings or not departed(firings[-1]):
+        return None
+    index = firings[bisect_left(firings, True, key=departed)]
+    index = next(filter(departed, range(firings.start, index)[: STEPS // max(trial.steps, 100)]), index)
+    return Departure(index, baseline, seen[index] or last)

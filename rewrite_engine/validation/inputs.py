@@ -1,0 +1,144 @@
+"""Makes up inputs: the values at which arithmetic breaks its usual laws, and ordinary ones."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from rewrite_engine.ir.types import DYNAMIC, Type
+from rewrite_engine.semantics.arrays import declared_shape, format_of
+from rewrite_engine.semantics.formats import Array, Format, Shape, part_format, wrap
+from rewrite_engine.semantics.kernels.floats import limits, rounded
+
+# `plain` values are of middling size, and `positive` ones also keep roots, logarithms and indices defined. `special`
+# adds zeros, infinities and NaN to small whole numbers, so that sums are still exact. `edges` are the few values that
+# matter most, and `any` are of every size. `rows` is a batch that has each of the last two in half of its rows.
+Style: TypeAlias = Literal["plain", "positive", "special", "edges", "any", "rows"]
+Number: TypeAlias = int | float
+
+_SPECIAL = (0.0, -0.0, -0.0, 0.0, 1.0, -1.0, 2.0, -3.0, math.inf, -math.inf, math.nan)
+_POOL = 192
+
+
+class Parameter(NamedTuple):
+    """An argument, its shape when run, and its value if only one will do."""
+
+    type: Type
+    shape: Shape
+    value: Any = None
+
+
+def parameters_for(types: Iterable[Type], size: int, rank: int) -> list[Parameter]:
+    """All dynamic dimensions get one size, which most often agrees with how they are used."""
+    shapes = [(type, declared_shape(type)) for type in types]
+    return [
+        Parameter(type, (size,) * rank if shape is None else tuple([size if n == DYNAMIC else n for n in shape]))
+        for type, shape in shapes
+    ]
+
+
+@lru_cache(maxsize=256)
+def edge_numbers(format: Format) -> tuple[Number, ...]:
+    """The values that most often break a rule, simplest first."""
+    if format.integral:
+        least, most = format.bounds
+        return tuple(dict.fromkeys(n for n in (0, 1, -1, 2, least, most, -2, 3, most // 2 + 1) if least <= n <= most))
+    info = limits(part_format(format))
+    return 0.0, 1.0, -0.0, -1.0, 2.0, math.inf, math.nan, -math.inf, float(info.max), float(info.smallest_subnormal)
+
+
+@lru_cache(maxsize=256)
+def notable_numbers(format: Format) -> tuple[Number, ...]:
+    """Further values near which something changes."""
+    if format.integral:
+        (least, most), width = format.bounds, format.width
+        powers = [1 << bit for bit in (2, 3, 4, 7, 8, 11, 15, 16, 24, 31, 32, 53, width // 2, max(width - 2, 0))]
+        near = [sign * power + step for power in powers for sign, step in ((1, 0), (1, -1), (1, 1), (-1, 0))]
+        numbers = (width - 1, width, width // 2, 6, -3, 10, least + 1, most - 1, *near)
+        return tuple(dict.fromkeys(n for n in numbers if least <= n <= most)) or (0,)
+    info = limits(part_format(format))
+    largest, least_normal, epsilon = float(info.max), float(info.smallest_normal), float(info.eps)
+    sizes = (0.5, 3.0, 4.0, 0.1, 1.5, 2.5, 0.25, 10.0, 1 + epsilon, 1 / epsilon, 2 / epsilon, 255.0, 2.0**31)
+    extremes = (least_normal, float(info.smallest_subnormal), 2.0 ** (math.frexp(largest)[1] - 1), largest)
+    return tuple([sign * size for size in (*sizes, *extremes) for sign in (1, -1)])
+
+
+def array_of(numbers: Any, format: Format) -> Array:
+    """Python numbers in a format: integers wrap and floats round."""
+    if format.integral:
+        return wrap(np.array(numbers, object), format)
+    with np.errstate(all="ignore"):
+        return rounded(np.array(numbers, complex if format.kind == "complex" else float), format)
+
+
+@lru_cache(maxsize=256)
+def _pool(format: Format, edges_only: bool) -> Array:
+    edges = edge_numbers(format)
+    if edges_only:
+        return array_of(edges, format)
+    random = np.random.default_rng(format.width)
+    spread: list[Number]
+    if format.integral:
+        bits = random.integers(1, format.width + 1, _POOL).tolist()
+        spread = [int.from_bytes(random.bytes(n // 8 + 1), "little") % (1 << n) - (1 << n >> 1) for n in bits]
+    else:
+        reach = math.frexp(float(limits(format).max))[1] - 3
+        exponents = random.integers(-reach, reach, _POOL) * (random.random(_POOL) < 0.4)
+        spread = np.ldexp(random.normal(size=_POOL), exponents).tolist()
+    return array_of([*edges * 4, *notable_numbers(format), *spread], format)
+
+
+class Inputs:
+    """Draws arrays. `constants` are the program's own numbers, by format: it is likely to treat them specially."""
+
+    def __init__(self, seed: int, constants: dict[Format, list[Number]]) -> None:
+        self.random = np.random.default_rng(seed)
+        self.constants = constants
+
+    def draw(self, parameter: Parameter, style: Style, rows: int | None = None) -> Array:
+        format = format_of(parameter.type)
+        shape = parameter.shape if rows is None else (rows, *parameter.shape)
+        if parameter.value is not None:
+            return np.broadcast_to(array_of(parameter.value, format), shape)
+        if format.kind != "complex":
+            return self._array(format, shape, style)
+        array = np.empty(shape, format.dtype)
+        array.real, array.imag = (self._array(part_format(format), shape, style) for _ in range(2))
+        return array
+
+    def _array(self, format: Format, shape: Shape, style: Style) -> Array:
+        random = self.random
+        if format.kind == "bool":
+            return np.asarray(random.random(shape) < 0.5)
+        if style == "rows":
+            half = (shape[0] // 2, *shape[1:])
+            return np.concatenate([self._array(format, half, "edges"), self._array(format, half, "any")])
+        if style in ("edges", "any"):
+            pool = _pool(format, style == "edges")
+            if style == "any" and (own := self.constants.get(format)):
+                near = array_of([n + step for n in own for step in (0, 1, -1)] + [-n for n in own], format)
+                pool = np.concatenate([pool, *[near] * max(1, _POOL // 3 // len(near))])
+            return np.asarray(pool[random.integers(len(pool), size=shape)], format.dtype)
+        if format.integral:
+            least, most = {"plain": (-9, 40), "positive": (1, 4), "special": (0, 2)}[style]
+            return wrap(random.integers(least if format.kind == "int" else max(least, 0), most, shape), format)
+        if style == "special":
+            # In a large array, even a few NaNs would drown every sum.
+            finite = math.prod(shape) > 64 and len(shape) > 1
+            return array_of(_SPECIAL, format)[random.integers(len(_SPECIAL) - 3 * finite, size=shape), ...]
+        sizes = random.uniform(0.1, 1 if style == "positive" else 3, shape)
+        if style == "plain":
+            sizes = np.where(random.random(shape) < 0.5, sizes, -sizes)
+        # A large array is likely to be a matrix of weights, and should not saturate what follows.
+        return rounded(sizes / max(1, math.prod(shape) / 4096) ** 0.25 / (1 + 7 * (math.prod(shape) > 4096)), format)
+
+    def nudged(self, array: Array, parameter: Parameter, epsilon: float) -> Array:
+        """The array with each float changed by a few rounding errors."""
+        format = format_of(parameter.type)
+        if format.integral or parameter.value is not None:
+            return array
+        return rounded(array * (1 + epsilon * self.random.choice((-4.0, -2.0, 2.0, 4.0), array.shape)), format)

@@ -1,0 +1,60 @@
+"""Fails a run of rules that has changed what its module computes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from rewrite_engine.diagnostics import Diagnostic, Error, note
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.interpreter.errors import RunError
+from rewrite_engine.syntax.printer import op_text
+from rewrite_engine.validation.departures import Departure, first_departure, seek_firing
+from rewrite_engine.validation.showing import array_text, summary
+
+RUNS = 32
+MAX_SHOWN_INPUTS = 8
+
+
+class ValidationError(Error):
+    """The rewritten module gives other results, or cannot be run to find out.
+
+    For a difference, `firing` is the index in the trace of the first firing that made it, and `rule` that rule's name.
+    `entry` is the function that was run and `inputs` its arguments.
+    """
+
+    rule: str | None = None
+    firing: int | None = None
+    entry: str | None = None
+    inputs: Sequence[object] = ()
+
+
+def validate_run(recording: Recording) -> None:
+    """On any exception, undo the run."""
+    try:
+        try:
+            with recording.journal.revisited():
+                found = first_departure(recording, range(len(recording.firings)), RUNS)
+        except RunError as error:
+            first, *more = error.diagnostics
+            raise ValidationError(f"cannot validate: {first.message}", first.span, more) from None
+        if found:
+            raise _explained(recording, found)
+    except BaseException:
+        recording.outcome = "error"
+        recording.journal.seek(0)
+        raise
+
+
+def _explained(recording: Recording, departure: Departure) -> ValidationError:
+    index, entry, difference = departure.firing, departure.baseline.entry, departure.difference
+    module, (rule, _, root, _, _) = recording.module, recording.firings[index]
+    seek_firing(recording, index)
+    notes: list[Diagnostic] = [note(summary(difference))]
+    if 0 < len(difference.inputs) <= MAX_SHOWN_INPUTS:
+        notes.append(note(f"the arguments were {', '.join(map(array_text, difference.inputs))}"))
+    notes.append(note(f"the op was then: {op_text(root, module.registry).splitlines()[0].strip()[:200]}"))
+    notes += [note(f"rule '{rule.name}' is here", rule.span)] if rule.span else []
+    message = f"rule '{rule.name}' changed what @{entry} computes, at this {root.name} (firing {index + 1:,})"
+    error = ValidationError(message, module.span(root), notes)
+    error.rule, error.firing, error.entry, error.inputs = rule.name, index, entry, difference.inputs
+    return error
