@@ -34,7 +34,12 @@ class Greedy:
         self.touched = run.rewriter.touched
         self.fallback = stage.matchers.get(ANY_OP)
         self._reach: dict[str, int] = {}
+        # The ops that no pattern has below its root, and those that are at most one level below.
+        self._unmatched: set[str] = set()
+        self._shallow: set[str] = set()
         self._heard = len(run.entries)
+        # The limit is checked along with the watchers.
+        run.watching = limit is not None
 
     def drive(self) -> None:
         run = self.run
@@ -49,24 +54,28 @@ class Greedy:
             self._settle(first)
 
     def _sweep(self, parent: Op) -> None:
-        run, swept = self.run, self.swept
+        run, swept, settle = self.run, self.swept, self._settle
         matchers, fallback = self.matchers, self.fallback
         for region in parent.regions:
             for block in _sound_blocks(region) if len(region.blocks) > 1 else region.blocks:
-                end = block.end
-                op = end.next
-                while op is not end:
+                op = block.end
+                while True:
+                    op = op.next
+                    if op.uses and not op.regions:
+                        # `_visit`, written out for the ordinary op. One that has uses has not been erased.
+                        op.live = swept
+                        match = matchers.get(op.name, fallback)
+                        if match is not None and match(run, op):
+                            settle()
+                        continue
+                    if op is block.end:
+                        break
                     if op.regions and op.live:
                         self._sweep(op)
                     if op.live:
                         op.live = swept
-                        if op.uses:
-                            match = matchers.get(op.name, fallback)
-                            if match is not None and match(run, op):
-                                self._settle(-1)
-                        elif self._visit(op):
-                            self._settle(-1)
-                    op = op.next
+                        if self._visit(op):
+                            settle()
 
     def _visit(self, op: Op) -> bool:
         """Erase the op if it is dead, or else fire a rule at it. Say whether anything happened."""
@@ -78,39 +87,40 @@ class Greedy:
         match = self.matchers.get(op.name, self.fallback)
         return match is not None and match(run, op)
 
-    def _settle(self, first: int) -> None:
-        """Follow up the edits so far until the worklist is empty. They began with this firing, or -1 for the last."""
-        run, worklist, swept, touched = self.run, self.worklist, self.swept, self.touched
+    def _settle(self, first: int | None = None) -> None:
+        """Follow up the edits so far until the worklist is empty. They began with the last firing, or the `first`."""
+        worklist = self.worklist
         while True:
-            if self.limit is not None and len(run.firings) >= self.limit:
-                raise LimitReached
-            for op in touched:
-                if op.live == swept:
+            for op in self.touched:
+                if op.live == self.swept:
                     op.live = self.queued
                     worklist.append(op)
-                reach = self._reach.get(op.name, 2)
-                # Mostly there is one level to climb, to one user that the sweep has yet to get to.
-                if reach and (reach > 1 or not isinstance(user := op.links, Op) or user.live == swept):
+                # Mostly there is nothing to climb, or one level, to one user that the sweep has yet to get to.
+                if op.name in self._unmatched:
+                    continue
+                if op.name not in self._shallow or not isinstance(op.links, Op) or op.links.live == self.swept:
                     self._climb(op)
-            touched.clear()
-            if run.watching:
+            self.touched.clear()
+            if self.run.watching:
                 self._wake_watchers()
             while worklist:
                 op = worklist.popleft()
                 if op.live:
-                    op.live = swept
+                    op.live = self.swept
                     if self._visit(op):
                         break
             else:
                 return
-            first = len(run.firings) - 2 if first < 0 else first
-            self.progress.check(run.firings[first][1])
+            first = len(self.run.firings) - 2 if first is None else first
+            self.progress.check(self.run.firings[first][1])
 
     def _reach_of(self, name: str) -> int:
         if name not in self._reach:
             reach, definition = self.stage.reach, self.run.registry.get(name)
             constant = reach.get(ANY_CONSTANT, 0) if definition and definition.constant else 0
             self._reach[name] = max(reach.get(name, 0), reach.get(ANY_OP, 0), constant)
+            if self._reach[name] < 2:
+                (self._shallow if self._reach[name] else self._unmatched).add(name)
         return self._reach[name]
 
     def _climb(self, op: Op) -> None:
@@ -123,7 +133,7 @@ class Greedy:
                     if user.live == swept:
                         user.live = self.queued
                         self.worklist.append(user)
-                    if self._reach.get(user.name, 1):
+                    if user.name not in self._unmatched:
                         above.append(user)
             if not above:
                 return
@@ -132,6 +142,8 @@ class Greedy:
     def _wake_watchers(self) -> None:
         """Queue the roots that asked to hear of the edits made since the last call."""
         run = self.run
+        if self.limit is not None and len(run.firings) >= self.limit:
+            raise LimitReached
         woken, uses = run.woken, run.watching_uses or run.watching_for_few
         for entry in run.entries[self._heard :] if run.watching else ():
             op = entry if isinstance(entry, Op) else entry[0]

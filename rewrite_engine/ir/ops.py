@@ -53,13 +53,12 @@ class Value:
         return None
 
     def add_use(self, user: Op) -> None:
-        links = self.links
-        if not self.uses or links is None:
+        if not self.uses:
             self.links = user
-        elif isinstance(links, list):
-            links.append(user)
+        elif isinstance(self.links, list):
+            self.links.append(user)
         else:
-            self.links = [links, user]
+            self.links = [self.links, user]  # type: ignore[list-item]
         self.uses += 1
 
     def users(self) -> list[Op]:

@@ -61,25 +61,23 @@ class Rewriter:
         links = old.links
         if links is None or not old.uses:
             return
+        # Each use has an entry of its own in `links`.
         for user in links if isinstance(links, list) else (links,):
-            if not user.live or user is keep:
-                continue
             operands = user.operands
             if len(operands) > WIDE:
                 self._replace_in_wide(user, old, new)
-                continue
-            index = 0
-            for value in operands:
-                if value is old:
-                    self.entries.append((user, index, old))
-                    operands[index] = new
-                    old.uses -= 1
-                    new.add_use(user)
-                    self.touched.append(user)
-                index += 1  # noqa: SIM113 - enumerate costs more than the rest of this loop
+            elif user.live and old in operands and user is not keep:
+                index = operands.index(old)
+                self.entries.append((user, index, old))
+                operands[index] = new
+                old.uses -= 1
+                new.add_use(user)
+                self.touched.append(user)
 
     def _replace_in_wide(self, user: Op, old: Value, new: Value) -> None:
         """Find operands through an index, so that replacing each of n operands is not n searches."""
+        if not user.live:
+            return
         operands, positions = self._positions.get(user, (None, {}))
         if operands is not user.operands:
             operands, positions = self._positions[user] = user.operands, {}

@@ -284,7 +284,7 @@ class Translator(PatternTranslator):
         if call.regions:
             options.append(f"regions={tuple_of(self._spread(call.regions, scope))}")
         self.simple &= single and not options and definition is not None and not self.conversion
-        site = self.context.constant("site", f"Site({self.context.span(call.span)})")
+        site = self.context.constant("site", f"Site({self.context.span(call.span)})  # {name if definition else None}")
         method = "rebuild" if firing else "build"
         if self.simple and definition:
             variables = dict.fromkeys(re.findall(r"\w+_\b", " ".join(operands)))
