@@ -10,7 +10,10 @@ _FRAMES = 6000
 
 
 class BulkWork:
-    """A context in which the cyclic collector is paused and deep nesting cannot exhaust the stack."""
+    """A context in which the cyclic collector is paused.
+
+    It also raises the recursion limit for good, since a deeply nested module is still walked after it has been read.
+    """
 
     def __enter__(self) -> None:
         self._collecting = gc.isenabled()

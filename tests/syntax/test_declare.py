@@ -1,6 +1,7 @@
 """Users' own ops: signatures, and formats that both read and print."""
 
 import pickle
+import random
 
 import pytest
 
@@ -9,7 +10,7 @@ from rewrite_engine.dialects import REGISTRY
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.types import F32, I1, I32, TensorType
 from rewrite_engine.syntax.declare import declare
-from tests.syntax.texts import read
+from tests.syntax.texts import mutated, read
 
 OPS = [
     declare(
@@ -172,3 +173,25 @@ def test_every_built_in_declaration_compiles():
         if definition.syntax:
             definition.syntax.check()
     assert pickle.loads(pickle.dumps(definitions)) == definitions
+
+
+def test_mutated_declarations_and_uses_give_clear_errors():
+    rng, accepted = random.Random(0), 0
+    for _ in range(1500):
+        name, signature, traits, syntax, like, spelled = rng.choice(OPS[:8]).recipe[1]
+        text = PROGRAM
+        match rng.randrange(3):
+            case 0:
+                signature = mutated(signature, rng)
+            case 1:
+                syntax = mutated(syntax, rng)
+            case _:
+                text = mutated(text, rng)
+        try:
+            registry = TOY.extended([declare(name, signature, traits, syntax, like, spelled)])
+            module = read(text, registry)
+        except (Invalid, Error):
+            continue
+        accepted += 1
+        assert read(str(module), registry).to_text(generic=True) == module.to_text(generic=True), (syntax, text)
+    assert accepted > 20
