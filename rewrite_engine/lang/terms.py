@@ -22,6 +22,14 @@ class Token(NamedTuple):
     text: str
 
 
+class Suffix(NamedTuple):
+    """`...`, `?`, `#1`, `.name`, or `[key]`."""
+
+    span: Span
+    text: str
+    key: tree.Term | None = None
+
+
 def token(regex: str, name: str, make: Callable[[Span, str], Any] = Token) -> pp.ParserElement:
     def action(_: str, start: int, found: pp.ParseResults) -> list[Any]:
         return [make(Span(SOURCE.get(), start, start + len(found[0])), found[0])]
@@ -82,7 +90,8 @@ def _call(head: Any, *parts: Any) -> tree.Term:
         return head  # type: ignore[no-any-return]
     if isinstance(head, tree.Literal):
         raise RuleError(f"'{head.span.text}' cannot be called", head.span)
-    _, *arguments, close, struct, regions = parts
+    struct, regions = (None, ()) if isinstance(parts[-1], Token) else parts[-1]
+    _, *arguments, close = parts if isinstance(parts[-1], Token) else parts[:-1]
     last = regions[-1] if regions else struct or close
     return tree.Call(between(head, last), head, tuple(arguments), struct.fields if struct else (), regions)
 
@@ -94,23 +103,25 @@ def _field(name: Any, equals: Token | None = None, value: Any = None) -> tree.Fi
     return tree.Field(between(name, value), text, value, equals.text.startswith("?"))
 
 
-def _suffixed(term: Any, *suffixes: Any) -> tree.Term:
-    for suffix in suffixes:
-        span = between(term, suffix)
-        if isinstance(suffix, tree.List):
-            term = tree.Binary(span, "[]", term, suffix.items[0])
-        elif suffix.text in ("...", "?"):
-            term = tree.Unary(span, suffix.text, term)
-        elif suffix.text[0] == "#":
-            term = tree.Binary(span, "#", term, tree.Literal(suffix.span, int(suffix.text[1:])))
-        else:
-            term = tree.Binary(span, "[]", term, tree.Literal(suffix.span, suffix.text[1:].strip()))
-    return term  # type: ignore[no-any-return]
+def _suffixed(term: Any, suffix: Suffix | None = None) -> tree.Term:
+    if suffix is None:
+        return term  # type: ignore[no-any-return]
+    span, text = between(term, suffix), suffix.text
+    if text in ("...", "?"):
+        return tree.Unary(span, text, term)
+    if text[0] == "#":
+        return tree.Binary(span, "#", term, tree.Literal(suffix.span, int(text[1:])))
+    return tree.Binary(span, "[]", term, suffix.key or tree.Literal(suffix.span, text[1:].strip()))
 
 
 def _nest(*run: Any) -> tree.Term:
-    """Nest a run of operands and operator tokens by precedence."""
-    parts = list(reversed(run))
+    """Nest a run of operands, suffixes and operator tokens by precedence."""
+    if len(run) == 1:
+        return run[0]  # type: ignore[no-any-return]
+    parts: list[Any] = []
+    for part in run:
+        parts.append(_suffixed(parts.pop(), part) if isinstance(part, Suffix) else part)
+    parts.reverse()
 
     def climb(weakest: int) -> Any:
         left = parts.pop()
@@ -130,7 +141,7 @@ def _nest(*run: Any) -> tree.Term:
             left = tree.Binary(between(left, right), operator, left, right)
         return left
 
-    return climb(0) if len(run) > 1 else run[0]  # type: ignore[no-any-return]
+    return climb(0)  # type: ignore[no-any-return]
 
 
 def _list(opening: Token, *parts: Any) -> tree.Term:
@@ -149,7 +160,7 @@ def _clause(word: Token, *parts: Any) -> tree.Clause:
 term = pp.Forward().set_name("a pattern or expression")
 primary = pp.Forward().set_name("a pattern or expression")
 
-variable = token(words.VARIABLE, "a $variable", lambda span, text: tree.Variable(span, text))
+variable = token(words.VARIABLE, "a $variable", tree.Variable)
 string = token(words.STRING, "a string", _string)
 number = token(words.NUMBER, "a number", _number)
 name = token(rf"(?!(?:{'|'.join(words.RESERVED)}){END}){words.NAME}", "a name", _name)
@@ -181,20 +192,23 @@ _struct = node(
     enclosed("{", (_spread_field | node(_named_field, _field)).set_name("an attribute name"), "}"),
     lambda *parts: tree.Struct(between(parts[0], parts[-1]), parts[1:-1]),
 )
-_region_part = node(primary + pp.Opt(mark("...")), _suffixed)
-_arguments = enclosed("(", term, ")") + pp.Opt(_struct, False) + several(keyword("with").suppress() - _region_part)
+_region_part = node(primary + pp.Opt(token(r"\.\.\.", "'...'", Suffix)), _suffixed)
+_extras = pp.Opt(_struct, False) + several(keyword("with").suppress() - _region_part)
+_arguments = enclosed("(", term, ")") + pp.Opt(
+    pp.Regex(r"(?=\{|with\b)").suppress() + node(_extras, lambda *both: both)
+)
 _loops = loop(term) + pp.ZeroOrMore(loop(term) | node(keyword("if") - term, _clause) | clause)
 
 primary <<= pp.MatchFirst(
     [
-        node(variable + pp.Opt(_arguments), _call),
+        token(rf"{words.VARIABLE}(?![A-Za-z0-9_]|\s*\()", variable.name, tree.Variable),
         _mlir,
-        node(name + pp.Opt(_arguments), _call),
+        node((name | variable) + pp.Opt(_arguments), _call),
         number,
         string,
         node(enclosed("[", (term + pp.Opt(_loops)).set_name(term.name), "]"), _list),
         _struct,
-        pp.Suppress("(") - term - pp.Suppress(")").set_name("')'"),
+        node(mark("(") - term - mark(")"), lambda first, inner, last: inner._replace(span=between(first, last))),
         node(
             keyword("if") - term - keyword("then") - term - keyword("else") - term,
             lambda first, test, _a, then, _b, last: tree.Conditional(between(first, last), test, then, last),
@@ -210,9 +224,13 @@ primary <<= pp.MatchFirst(
     ]
 ).set_name(term.name)
 
-_index = node(mark("[") - term - mark("]"), _list)
-_suffix = token(rf"\.\.\.|\?|#[0-9]{{1,9}}|\.\s*{words.WORD}", "a suffix") | _index
+_index = node(mark("[") - term - mark("]"), lambda first, key, last: Suffix(between(first, last), "[", key))
+_suffix = token(rf"\.\.\.|\?|#[0-9]{{1,9}}|\.\s*{words.WORD}", "a suffix", Suffix) | _index
 _prefix = token(f"-|not{END}", "a prefix")
 _infix = token(rf"[=!<>]=|-(?!>)|\|(?!\|)|/(?!\*)|[+*%<>@:]|(?:not\s+in|is\s+not|and|or|in|is){END}", "an operator")
-_operand = (pp.ZeroOrMore(_prefix) + node(primary + pp.ZeroOrMore(_suffix), _suffixed)).set_name(term.name)
-term <<= node(_operand + pp.ZeroOrMore(_infix - _operand), _nest).set_name(term.name)
+_operand = (primary | pp.OneOrMore(_prefix) + primary).set_name(term.name)
+# Most terms are one variable or call. Seeing what follows them spares pyparsing a dozen failed attempts each time.
+_ENDS = r"\s*(?:[,)\]}]|=>)"
+_lone_variable = token(rf"{words.VARIABLE}(?={_ENDS})", term.name, tree.Variable)
+_rest = pp.Regex(f"(?={_ENDS})").suppress() | pp.ZeroOrMore(_suffix | _infix - _operand)
+term <<= (_lone_variable | node(_operand + _rest, _nest)).set_name(term.name)

@@ -8,6 +8,7 @@ from types import CodeType, TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rewrite_engine.diagnostics import RuleError, Source, Span, suggestion
+from rewrite_engine.ir.bulk import BulkWork
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.rules.runtime.compiled import RuleInfo, Stage
 
@@ -36,9 +37,10 @@ def compile_rules(source: Source, registry: Registry, helpers: Helpers, texts: M
     from rewrite_engine.rules.compiler.codegen import generate
 
     try:
-        program = check(source, registry, helpers, texts)
-        lines = generate(program)
-        code = compile("\n".join(line.text for line in lines), FILENAME, "exec")
+        with BulkWork():
+            program = check(source, registry, helpers, texts)
+            lines = generate(program)
+            code = compile("\n".join(line.text for line in lines), FILENAME, "exec")
     except (RecursionError, MemoryError, SyntaxError) as error:
         span = lines[error.lineno - 1].span if isinstance(error, SyntaxError) and error.lineno else None
         raise RuleError("a rule or def is nested too deeply to compile; split it up", span or Span(source, 0)) from None

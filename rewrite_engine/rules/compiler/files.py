@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import os
+import pickle
 from collections.abc import Iterator, Mapping
 
 from rewrite_engine.diagnostics import Diagnostic, Error, Source, suggestion
 from rewrite_engine.lang import tree
 from rewrite_engine.lang.grammar import parse
+from rewrite_engine.rules import store
 from rewrite_engine.rules.shipped import shipped_sets
 
 MAX_IMPORT_DEPTH = 64
@@ -39,7 +41,7 @@ class Loader:
         self._open: list[File] = []
 
     def load(self, source: Source) -> File:
-        items, errors = parse(source)
+        source, items, errors = _parse_import(source) if self._open else (source, *parse(source))
         self.errors += errors
         self.complete &= not errors
         file = self.files[os.path.realpath(source.name)] = File(source, items)
@@ -72,6 +74,16 @@ class Loader:
             self.errors.append(Diagnostic(error.message, item.span))
             self.complete = False
             return None
+
+
+def _parse_import(source: Source) -> tuple[Source, list[tree.Item], list[Diagnostic]]:
+    """`parse` through the cache, so that editing one file does not mean parsing all that it imports again."""
+    key = ascii((source.name, source.text))
+    if stored := store.read("tree", key):
+        return pickle.loads(stored)  # type: ignore[no-any-return]
+    parsed = source, *parse(source)
+    store.write("tree", key, pickle.dumps(parsed))
+    return parsed
 
 
 def _path(item: tree.Import, importer: Source) -> str:

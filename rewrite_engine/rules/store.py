@@ -1,0 +1,52 @@
+"""The user's cache folder. An entry is used only if it is whole and has the very key that is asked for.
+
+Any trouble with it just means doing the work again.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+from binascii import crc32
+from contextlib import suppress
+from functools import cache
+
+from rewrite_engine import __version__
+from rewrite_engine.output import replacing
+from rewrite_engine.rules.shipped import PACKAGE
+
+# The number of entries of each kind. A key picks its slot, so the folder cannot grow without end.
+SLOTS = 1024
+
+
+@cache
+def _engine() -> str:
+    """Stands for the code that made an entry. An editable install changes without changing its version."""
+    folders = "lang", "dialects", "rules/compiler", "rules/runtime", "rules/functions"
+    files = [entry for folder in folders for entry in os.scandir(os.path.join(PACKAGE, folder)) if entry.is_file()]
+    return f"{__version__} {sys.implementation.cache_tag} {PACKAGE!a} {sum(file.stat().st_mtime_ns for file in files)}"
+
+
+def _entry(kind: str, key: str) -> tuple[str, bytes]:
+    """The path of an entry and the header that it starts with. `key` is ASCII without line breaks."""
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser(os.path.join("~", ".cache"))
+    folder = os.environ.get("RWR_CACHE_DIR") or os.path.join(home, "rewrite-engine")
+    header = f"{_engine()} {key}\n".encode()
+    return os.path.join(folder, f"{crc32(header) % SLOTS}.{kind}"), header
+
+
+def read(kind: str, key: str) -> bytes | None:
+    path, header = _entry(kind, key)
+    with suppress(OSError), open(path, "rb") as file:
+        if file.read(len(header)) == header:
+            checksum, payload = file.read(4), file.read()
+            return payload if checksum == crc32(payload).to_bytes(4) else None
+    return None
+
+
+def write(kind: str, key: str, payload: bytes) -> None:
+    path, header = _entry(kind, key)
+    with suppress(OSError):
+        os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
+        with replacing(path, "wb") as file:
+            file.write(header + crc32(payload).to_bytes(4) + payload)
