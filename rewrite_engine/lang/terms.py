@@ -97,7 +97,7 @@ def _call(head: Any, *parts: Any) -> tree.Term:
 
 
 def _field(name: Any, equals: Token | None = None, value: Any = None) -> tree.Field:
-    text = name.value if isinstance(name, tree.Literal) else name.text
+    text = str(name.value if isinstance(name, tree.Literal) else name.text)
     if equals is None:
         return tree.Field(name.span, text, tree.Name(name.span, "_"))
     return tree.Field(between(name, value), text, value, equals.text.startswith("?"))
@@ -157,8 +157,9 @@ def _clause(word: Token, *parts: Any) -> tree.Clause:
     return tree.Clause(between(word, parts[-1]), word.text, parts[0] if len(parts) > 1 else None, parts[-1])
 
 
-term = pp.Forward().set_name("a pattern or expression")
-primary = pp.Forward().set_name("a pattern or expression")
+term, primary = pp.Forward(), pp.Forward()
+term.set_name("a pattern or expression")
+primary.set_name(term.name)
 
 variable = token(words.VARIABLE, "a $variable", tree.Variable)
 string = token(words.STRING, "a string", _string)

@@ -47,7 +47,8 @@ def deep_regions(n, depth=100):
     def nest(i):
         opening = "".join(f"%n{i}_{d} = scf.execute_region -> i32 {{\n" for d in range(depth))
         closing = "".join(f"scf.yield %n{i}_{d} : i32\n}}\n" for d in range(depth, 0, -1))
-        return f"{opening}%n{i}_{depth} = arith.addi %v{i}, %zero : i32\n{closing}%v{i + 1} = arith.muli %n{i}_0, %five : i32"
+        inside = f"%n{i}_{depth} = arith.addi %v{i}, %zero : i32\n"
+        return f"{opening}{inside}{closing}%v{i + 1} = arith.muli %n{i}_0, %five : i32"
 
     count = max(1, n // (2 * depth))
     return function(map(nest, range(count)), [f"%v{count}"])

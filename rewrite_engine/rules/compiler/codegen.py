@@ -157,7 +157,7 @@ class _Writer:
         if rule.simple:
             self.lines += (Line(f"    {text}", rule.result.span) for text in (*short, f"return {rule.result.text}"))
             return
-        lowering, spans = Lowering(self.context), []
+        lowering, spans = Lowering(self.context), list[Span]()
         for clause in rule.clauses:
             lowering.clauses([clause])
             spans += [clause.span] * (len(lowering.steps) - len(spans))

@@ -211,7 +211,7 @@ class PatternTranslator:
             self.context.error("a rule replaces a whole op, not one of its results", call.span)
         if grouped and op:
             roles: list[Role] = ["operand" if slot.arity == "one" else "operands" for slot in op.operands]
-            groups = zip(call.arguments, roles + ["data"] * len(call.arguments), strict=False)  # type: ignore[operator]
+            groups = zip(call.arguments, roles + ["data"] * len(call.arguments), strict=False)
             operands = model.Items(call.span, tuple(self.pattern(group, scope, kind) for group, kind in groups))
         else:
             operands = self._items(call.span, call.arguments, scope, "operand")
