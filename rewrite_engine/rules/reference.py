@@ -20,13 +20,16 @@ from rewrite_engine.rules.runtime.values import Declined, TypeChanged, describe
 
 # Added to the progress of an attempt that has matched its whole source, and again once its clauses hold.
 _PHASE = 100_000
+# How many defs and conjunctions an explanation looks through.
+_DEEPEST_DEF = 50
 
 
 class Miss(NamedTuple):
     """A check that failed after `progress` others had passed.
 
     `kind` is op, operands, same, attribute, constant, value, type, region, effect, condition, result or result_type.
-    `span` is its place in the rule, and `at` the op or value in the IR.
+    `span` is its place in the rule, and `at` the op or value in the IR. A check inside a def has the rule's own
+    clause as its `caller`.
     """
 
     kind: str
@@ -35,6 +38,7 @@ class Miss(NamedTuple):
     found: str
     wanted: str
     progress: int
+    caller: Span | None = None
 
 
 class State(NamedTuple):
@@ -54,6 +58,7 @@ class ReferenceMatcher:
 
     def __init__(self, ruleset: RuleSet, run: Run) -> None:
         self.namespace = ruleset.namespace
+        self.defs = ruleset.program.functions
         self.run = run
         self.miss: Miss | None = None
         self._functions: dict[tuple[str, ...], Callable[..., Any]] = {}
@@ -119,12 +124,32 @@ class ReferenceMatcher:
             raise
         if clause.pattern is None:
             if not value:
-                self._fail(state, clause.span, self._operands(clause.value, state), clause.span.text, "condition")
+                self._fail_condition(clause, state)
             passed: Iterator[State] = iter([_passed(state)] if value else [])
         else:
             passed = self._apart(clause.pattern, value, state)
         for following in passed:
             yield from self._clauses(clauses[1:], following, guard)
+
+    def _fail_condition(self, clause: model.Clause, state: State) -> None:
+        """Follow a false condition into the defs it calls, down to the first part of an `and` that is false."""
+        code, earlier = clause.value, self.miss
+        if earlier and earlier.progress > state.progress:
+            return
+        for _ in range(_DEEPEST_DEF):
+            parts = code.operands
+            called = self.defs.get(code.text.partition("(")[0])
+            if len(parts) == 2 and code.text == f"({parts[0].text} and {parts[1].text})":
+                code = parts[1] if self.evaluate(parts[0], state) else parts[0]
+            elif called and called.body.operands and len(parts) == len(called.parameters):
+                values = [self.evaluate(part, state) for part in parts]
+                code, state = called.body, state._replace(bindings=dict(zip(called.parameters, values, strict=True)))
+            else:
+                break
+        span = clause.span if code is clause.value else code.span
+        self._fail(state, span, self._operands(code, state), span.text, "condition")
+        if self.miss and self.miss is not earlier and code is not clause.value:
+            self.miss = self.miss._replace(caller=clause.span)
 
     def _operands(self, code: model.Code, state: State) -> str:
         """What the parts of a failed condition came to."""
@@ -203,7 +228,7 @@ class ReferenceMatcher:
             case model.Either():
                 unbound = state._replace(bindings=state.bindings | dict.fromkeys(pattern.variables))
                 for option in pattern.options:
-                    yield from self._match(option, subject, unbound)
+                    yield from map(_passed, self._match(option, subject, unbound))
             case model.Where():
                 for found in self._match(pattern.inner, subject, state):
                     yield from self._clauses(pattern.clauses, found, guard=True)

@@ -51,7 +51,7 @@ def encode(recording: Recording, registry: Registry) -> Records:
 
 @contextmanager
 def _users_in_order(module: Module) -> Iterator[None]:
-    """Seeking shuffles each value's users, whose order steers the worklist. Reading a trace must not alter a later run."""
+    """Seeking shuffles each value's users, whose order steers the worklist, and so could alter a later run."""
     used = {value for op in module.walk() for value in op.operands}
     saved = [(value, value.links[:]) for value in used if isinstance(value.links, list)]
     try:

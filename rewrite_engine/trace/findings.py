@@ -67,7 +67,7 @@ class Explanation:
             groups.setdefault(key, []).append(each)
         fired = [groups.pop(True)] if True in groups else []
         shown, hidden = list(groups.values())[: self.limit], list(groups.values())[self.limit :]
-        diagnostics = []
+        diagnostics: list[Diagnostic] = []
         for first, *alike in [*shown, *fired]:
             diagnostics += Diagnostic(first.message, first.location, "remark"), *first.notes
             if alike:

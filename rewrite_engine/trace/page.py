@@ -22,7 +22,7 @@ _SCRIPTS = "text.js", "graph.js", "viewer.js"
 
 
 def page(trace: Trace) -> str:
-    """The user's text goes in only as JSON, which the script shows as text. The page's policy lets no other script run."""
+    """The user's text goes in only as JSON, which the script shows as text. No other script may run."""
     folder = files(__package__) / "viewer"
     script = "".join((folder / name).read_text("utf-8") for name in _SCRIPTS)
     with BulkWork():

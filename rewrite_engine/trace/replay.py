@@ -66,7 +66,7 @@ class Replay:
         return self.module
 
     def rule(self, step: int) -> RuleInfo:
-        return self.rules[self.records.firings[step - 1]["definition"]]  # type: ignore[no-any-return]
+        return self.rules[self.records.firings[step - 1]["definition"]]
 
     def matched(self, step: int) -> list[Op]:
         return [self.nodes[number] for number in self.records.firings[step - 1]["matched"]]
@@ -103,8 +103,8 @@ class Replay:
             raise Error(f"firing {step} does not follow from those before it")
 
     def _play(self, record: Record) -> None:
-        for kind, *parts in record.get("terms", ()):
-            self._terms.append(self._term(kind, parts))
+        for term in record.get("terms", ()):
+            self._terms.append(self._term(term))
         # All new ops come first, because a use may precede its definition.
         for edit in record["edits"]:
             if edit[0] == "op":
@@ -115,9 +115,9 @@ class Replay:
             journal.undone = 1
             journal.seek(len(journal.entries))
 
-    def _term(self, kind: str, parts: list[Any]) -> Any:
+    def _term(self, term: list[Any]) -> Any:
         terms = self._terms
-        match kind, *parts:
+        match term:
             case "type", text:
                 return parse_type(text)
             case "attribute", text:
@@ -132,7 +132,7 @@ class Replay:
                 return FusedLoc([terms[n] for n in children], None if metadata is None else terms[metadata])
             case "join", *locations:
                 return tuple(map(self._location, locations))
-        raise Error(f"it has a term of the unknown kind '{kind}'")
+        raise Error(f"it has a term of the unknown kind '{term[0]}'")
 
     def _location(self, location: int | list[int]) -> Location:
         return location if isinstance(location, int) else self._terms[location[0]]
@@ -140,7 +140,7 @@ class Replay:
     def _value(self, reference: int | list[int]) -> Value:
         number, index = (reference, 0) if isinstance(reference, int) else reference
         node = self.nodes[number]
-        return (node.arguments if isinstance(node, Block) else node.results)[index]  # type: ignore[no-any-return]
+        return (node.arguments if isinstance(node, Block) else node.results)[index]
 
     def _add(self, number: int, node: Op | Block) -> None:
         if self.nodes.setdefault(number, node) is not node:

@@ -16,8 +16,9 @@ Slot = tuple[int, int]
 
 
 class Weave:
-    """A line is `[born, died, depth, text, quiet]`, and goes on with `[op, name, results, type, operands]` if it starts
-    an op. `died` is 0 for a line that stays. A `quiet` line is in a region that custom syntax leaves out.
+    """A line is `[born, died, depth, text, quiet]`. `died` is 0 for one that stays, and a `quiet` one is in a region
+    that custom syntax leaves out. A line that starts an op goes on with `[op, parent, input line, name, results, type,
+    operands]`, where ops go by their rank.
     """
 
     def __init__(self, replay: Replay, first: int, last: int) -> None:
@@ -68,7 +69,8 @@ class Weave:
         results = op.results
         labels = [value.label for value in results[:ITEMS]]
         type = brief.show(results[0].type) if len(results) == 1 else ""
-        content = {(rank[op], 0): [depth, first + "{" * bool(pieces), quiet, rank[op], op.name, labels, type, operands]}
+        about = rank[op], rank[op.parent or op], self.replay.module.span(op).line, op.name, labels, type, operands
+        content = {(rank[op], 0): [depth, first + "{" * bool(pieces), quiet, *about]}
         place, left = rank[op], len(pieces)
         for number, region in enumerate(op.regions, 1):
             header, piece = printed.get(region, (False, None))

@@ -106,9 +106,9 @@ class _Judge:
         for attempt, _, chosen in visits:
             if attempt.miss is None:
                 return self._lost(op, attempt, chosen)
-        if initial and initial.miss is None:
-            if forestalled := self._forestalled(op, initial, visits[0].attempt if visits else None):
-                return forestalled
+        first = visits[0].attempt if visits else None
+        if initial and initial.miss is None and (forestalled := self._forestalled(op, initial, first)):
+            return forestalled
         if visits:
             return self._missed(op, visits[-1].attempt)
         assert initial
@@ -125,7 +125,7 @@ class _Judge:
         if winner is None:
             return self._no("error", op, attempt, "it matches, but the run fails here")
         own = attempt.rule.benefit
-        benefit = max(benefit for rule, benefit, _ in self.probe.stage.rules if rule == winner)
+        benefit = max(benefit for rule, benefit, _ in self.probe.stage.rules if rule.name == winner.name)
         why = "has a higher benefit" if benefit > own else "has the same benefit and comes first"
         notes = (
             note(f"'{winner.name}' has benefit {benefit}, and fires as step {attempt.time + 1}", _head(winner.span)),
@@ -172,6 +172,7 @@ class _Judge:
         culprit = miss.at.producer
         at = self._place(miss.at)
         notes = [note("this is the check that fails" if miss.kind not in _LATE else "this is its result", miss.span)]
+        notes += [note("the rule calls it here", miss.caller)] if miss.caller else []
         here = "this op is in the way" if miss.kind == "effect" else "this is what it found"
         made = [step for step in self.edits.get(culprit or miss.at, ()) if step <= attempt.time]
         if made and attempt.seen:

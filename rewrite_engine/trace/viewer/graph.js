@@ -60,20 +60,22 @@ function place(layers, edges) {
   const toInputs = (node) => links.filter(({ to }) => to === node).map(({ from }) => from.x);
   sweep([...layers].reverse(), toUsers);
   sweep(layers, toInputs);
+  for (let round = 0; round < 8; round++) {
+    sweep(round % 2 ? layers : [...layers].reverse(), (node) => [...toUsers(node), ...toInputs(node)]);
+  }
   sweep([...layers].reverse(), toUsers);
 }
 
 function edgeShape({ route, side, to }) {
   const top = (node) => node.layer * LAYER_HEIGHT;
   const end = to.x + side * to.width * 0.7;
-  let [x, y] = [route[0].x, top(route[0]) + NODE_HEIGHT];
-  let path = `M${x} ${y}`;
-  for (const node of route.slice(1)) {
-    const [nextX, nextY] = node === to ? [end, top(node) - 5] : [node.x, top(node)];
-    path += `C${x} ${y + 12} ${nextX} ${nextY - 12} ${nextX} ${nextY}`;
-    [x, y] = [nextX, nextY + NODE_HEIGHT];
-    if (node !== to) path += `V${y}`;
-  }
+  const [start, last] = [[route[0].x, top(route[0]) + NODE_HEIGHT], [end, top(to) - 5]];
+  // The curve leaves and arrives upright, and rounds off the places in between.
+  const bends = route.slice(1, -1).map((node) => [node.x, top(node) + NODE_HEIGHT / 2]);
+  const guides = [[start[0], start[1] + 8], ...bends, [end, last[1] - 8]];
+  const halfway = (a, b) => [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2];
+  const curves = guides.map((guide, i) => `Q${guide} ${guides[i + 1] ? halfway(guide, guides[i + 1]) : last}`);
+  const path = `M${start}${curves.join("")}`;
   const tip = shape("path", { class: "tip", d: `M${end} ${top(to)}l-3.5 -6h7z` });
   return shape("g", {}, shape("path", { class: "edge", d: path }), tip);
 }
@@ -101,7 +103,7 @@ function drawGraph(nodes, edges) {
   const left = Math.min(...layers.flat().map((node) => node.x - node.width / 2)) - 2;
   const width = Math.max(...layers.flat().map((node) => node.x + node.width / 2)) + 2 - left;
   const height = Math.max(...nodes.map((node) => node.layer)) * LAYER_HEIGHT + NODE_HEIGHT + 4;
-  const style = `width:100%;max-width:${width}px;min-width:${width * 0.7}px`;
+  const style = `width:100%;max-width:${width * 1.1}px;min-width:${width * 0.7}px`;
   const frame = { viewBox: `${left} -2 ${width} ${height}`, style, role: "img" };
   return shape("svg", frame, ...edges.map(edgeShape), ...nodes.map(nodeShape));
 }

@@ -4,8 +4,8 @@ const ROW_HEIGHT = 42, CONTEXT = 2, MAX_DIFF_LINES = 400, WHOLE_CONTEXT = 1500, 
 
 const $ = (selector) => document.querySelector(selector);
 const data = JSON.parse($("#data").textContent);
-const lines = data.lines.map(([born, died, depth, text, quiet, op, name, results, type, operands]) => (
-  { born, died: died || Infinity, depth, text, quiet, op, name, results, type, operands }
+const lines = data.lines.map(([born, died, depth, text, quiet, op, parent, from, name, results, type, operands]) => (
+  { born, died: died || Infinity, depth, text, quiet, op, parent, from, name, results, type, operands }
 ));
 const firings = data.firings.map(([step, rule, line, matched, bindings]) => (
   { step, rule: data.rules[rule], line, matched, bindings }
@@ -131,11 +131,9 @@ function drawDiff(firing) {
   const whole = $("#whole").checked, shown = [];
   const reach = whole ? WHOLE_CONTEXT : CONTEXT, most = whole ? 3 * WHOLE_CONTEXT : MAX_DIFF_LINES;
   const marks = rows.flatMap((row, index) => (row.marked ? [index] : []));
-  let [next, skipped, old, now] = [0, 0, 0, 0];
+  let [next, skipped] = [0, 0];
   const gap = () => skipped && shown.push(element("div", "gap", `⋯ ${counted(skipped, "line")}`));
   rows.forEach(({ line, before, after, isMatched }, index) => {
-    old += before;
-    now += after;
     while (marks[next] < index - reach) next++;
     if (!(marks[next] <= index + reach) || shown.length > most) return void skipped++;
     gap();
@@ -143,7 +141,8 @@ function drawDiff(firing) {
     const [kind, sign] = !after ? ["erased", "−"] : !before ? ["built", "+"] : ["", ""];
     const text = element("span", "", ...highlighted(line.text));
     text.style.paddingLeft = `${2 * line.depth + 4}ch`;
-    const cells = [before ? old : "", after ? now : "", sign].map((cell) => element("span", "", cell));
+    const cells = [(before && line.from) || "", sign].map((cell) => element("span", "", cell));
+    cells[0].title = "The line of the input that this op comes from";
     shown.push(element("div", `code ${kind} ${isMatched ? "matched" : ""}`, ...cells, text));
   });
   gap();
@@ -154,9 +153,11 @@ function drawDiff(firing) {
 }
 
 function drawDataflow(firing) {
-  const { step, matched } = firing, { op: root, quiet } = rootOf(firing);
-  const changed = [...new Set((changes.get(step) ?? []).filter((line) => quiet || !line.quiet).map((line) => line.op))];
-  const isUpdated = (op) => op !== root && opAt(op, step - 1) && opAt(op, step);
+  const { step, matched } = firing, root = matched[0];
+  const stays = (op) => opAt(op, step - 1) && opAt(op, step);
+  const isUpdated = (op) => op !== root && stays(op);
+  // An op that comes or goes with its regions is drawn as one node.
+  const changed = [...new Set((changes.get(step) ?? []).filter((line) => stays(line.parent)).map((line) => line.op))];
   const rewritten = changed.filter((op) => !isUpdated(op));
   const users = lines.filter((line) => present(line, step - 1) && line.operands?.includes(root)).map((line) => line.op);
   const core = [...new Set([...matched, ...rewritten])].slice(0, MAX_NODES);
@@ -198,7 +199,9 @@ function around(core, fringe, step, time, marks) {
       if (from) edges.push({ from, to, side: (index + 0.5) / all.length - 0.5 });
     });
   }
-  return [[...nodes.values()].sort((a, b) => a.order - b.order), edges];
+  const linked = new Set(edges.flatMap(({ from, to }) => [from, to]));
+  const shown = [...nodes.values()].filter((node) => linked.has(node) || /erased|built|updated/.test(node.marks));
+  return [shown.sort((a, b) => a.order - b.order), edges];
 }
 
 /** Light up every use of the value or variable under the pointer, and what it is bound to. */
