@@ -1,11 +1,9 @@
-"""Names, symbols, branches and other parts of a program's structure."""
+"""Names, branches and other parts of a program's structure."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
-from rewrite_engine.ir.attributes import Attribute, StringAttr, SymbolRefAttr
 from rewrite_engine.ir.ops import Region
 from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.functions.ops import name_of
@@ -19,24 +17,6 @@ if TYPE_CHECKING:
 def short_name(run: Run, op: Any) -> str:
     """The op's name without its dialect, as a string."""
     return str(name_of(run, as_op(op))).partition(".")[2]
-
-
-def _symbols(part: Any) -> Iterator[str]:
-    if isinstance(part, SymbolRefAttr):
-        yield from (part.name, *part.nested)
-    elif isinstance(part, tuple | Attribute):
-        for inner in part if isinstance(part, tuple) else part.fields:
-            yield from _symbols(inner)
-
-
-def _referenced(run: Run) -> set[str]:
-    return {name for attrs in {op.attrs for op in run.module.walk()} for name in _symbols(tuple(attrs.all.values()))}
-
-
-def is_referenced(run: Run, op: Any) -> bool:
-    """Whether an attribute, such as a call's, names the op's symbol. The module is searched once in each stage."""
-    name = as_op(op).attrs.all.get("sym_name")
-    return isinstance(name, StringAttr) and name.plain() in run.state(_referenced)
 
 
 def _branch_table(run: Run) -> dict[Region, tuple[str, ...]]:
