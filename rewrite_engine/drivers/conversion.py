@@ -15,7 +15,6 @@ from rewrite_engine.drivers.recording import LimitReached
 from rewrite_engine.drivers.retyping import Retyping
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op
-from rewrite_engine.ir.order import Order
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.ir.verifier import verify_module
 from rewrite_engine.rules.runtime.compiled import ANY_OP, Matcher, Record, RuleInfo, Stage
@@ -48,14 +47,27 @@ class Conversion(Retyping):
         self._reasons: list[Diagnostic] = []
         self._attempts = 0
 
+    def _entries(self, name: str) -> list[tuple[bool, Matcher | None]]:
+        if name not in self._entries_for:
+            targets = (name, name.partition(".")[0], "")
+            levels = ([entry[1:] for entry in self.stage.legality if entry[0] == target] for target in targets)
+            self._entries_for[name] = next(filter(None, levels), [])
+        return self._entries_for[name]
+
+    def _matcher(self, name: str) -> Matcher | None:
+        return self.stage.matchers.get(name) or self.stage.matchers.get(ANY_OP)
+
+    def _concerns(self, name: str, optional: bool) -> bool:
+        """Whether an op of this kind can be illegal or, if `optional`, be rewritten all the same."""
+        if entries := self._entries(name):
+            return entries[0] != (True, None)
+        return self.stage.mode == "full" or (optional and self._matcher(name) is not None)
+
     def legality(self, op: Op) -> bool | None:
         """The most specific declarations decide: the first that holds, or else the opposite of the last."""
         if op in self.casts:
             return True
-        entries = self._entries_for.get(op.name)
-        if entries is None:
-            levels = ([e[1:] for e in self.stage.legality if e[0] == target] for target in (op.name, op.dialect, ""))
-            entries = self._entries_for[op.name] = next(filter(None, levels), [])
+        entries = self._entries(op.name)
         for legal, test in entries:
             self.root, self.calls = op, 0
             try:
@@ -71,7 +83,9 @@ class Conversion(Retyping):
         first = True
         while fired != len(self.firings):
             fired, stuck = len(self.firings), {}
-            for op in list(self.module.walk())[1:]:
+            ops = list(self.module.walk())[1:]
+            names = {name for name in {op.name for op in ops} if self._concerns(name, optional=first)}
+            for op in [op for op in ops if op.name in names]:
                 if limit is not None and len(self.firings) >= limit:
                     self._finish(strict=False)
                     raise LimitReached
@@ -88,7 +102,7 @@ class Conversion(Retyping):
         legal = self.legality(op)
         if legal or (legal is None and not optional):
             return True
-        match = self.stage.matchers.get(op.name) or self.stage.matchers.get(ANY_OP)
+        match = self._matcher(op.name)
         return (match is not None and match(self, op)) or legal is None
 
     def replace(self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, result: Any) -> bool:
@@ -110,12 +124,19 @@ class Conversion(Retyping):
         if stuck is None:
             return True
         reason = f"it leads to {stuck.name}, which is not legal and which no rule converts"
-        self.rewriter.roll_back(position)
-        self.order, self.pending = Order(), pending
+        self._roll_back(position)
+        self.pending = pending
         del self.firings[count:]
         if not self._active:
             self._reasons.append(note(f"rule '{rule.name}' was undone: {reason}", rule.span))
         return super().decline(Declined(reason))
+
+    def _roll_back(self, position: int) -> None:
+        for entry in self.entries[position:]:
+            if isinstance(entry, Op):
+                self.order.forget(entry)
+        self.clear_until.clear()
+        self.rewriter.roll_back(position)
 
     def decline(self, reason: Declined) -> bool:
         if not self._active:

@@ -10,11 +10,19 @@ import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from rewrite_engine.ir.attributes import NO_ATTRIBUTES, Attribute, FloatAttr, IntegerAttr, OpAttributes
+from rewrite_engine.ir.attributes import (
+    NO_ATTRIBUTES,
+    ArrayAttr,
+    Attribute,
+    DictAttr,
+    FloatAttr,
+    IntegerAttr,
+    OpAttributes,
+)
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.mapping import map_types
-from rewrite_engine.ir.ops import Location, Op, Value
+from rewrite_engine.ir.ops import Block, Location, Op, Value
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.ir.types import Type, element_type
 from rewrite_engine.rules.functions.constants import dense
@@ -26,7 +34,10 @@ from rewrite_engine.syntax.module import Module
 
 
 class Retyping(Run):
-    """`built` holds the ops of the last firing, and `retyped` says whether any type has changed."""
+    """`built` holds the ops of the last firing, and `retyped` says whether any type has changed.
+
+    `whole_type` is the type that the type rules are being applied to, part by part.
+    """
 
     def __init__(
         self,
@@ -43,6 +54,7 @@ class Retyping(Run):
         self.retyped = False
         self.whole_type: Type | None = None
         self._types: dict[Type, Type] = {}
+        self._signatures: dict[Block, list[Type]] = {}
         self._attributes: dict[tuple[str, OpAttributes], OpAttributes] = {}
 
     def watch(self, op: Value) -> bool:
@@ -89,6 +101,10 @@ class Retyping(Run):
 
     def _converted_attribute(self, attribute: Attribute) -> Attribute:
         """A constant keeps its bits between integer types of one width, and otherwise its value."""
+        if isinstance(attribute, ArrayAttr):
+            return ArrayAttr(map(self._converted_attribute, attribute.items))
+        if isinstance(attribute, DictAttr):
+            return DictAttr({name: self._converted_attribute(item) for name, item in attribute.entries.items()})
         if not isinstance(attribute, IntegerAttr | FloatAttr | DenseAttr):
             try:
                 return map_types(attribute, self._apply_type_rules)
@@ -143,10 +159,19 @@ class Retyping(Run):
         if new:
             placed = op if op.live else new
             self.retyped |= attrs is not placed.attrs and bool(self.stage.types)
-            for block in (*(block for region in placed.regions for block in region.blocks), *placed.successors):
-                first = block.end.next
-                for argument in block.arguments:
-                    self._retype(argument, self.converted_type(argument.type), first, placed)
+            for region in placed.regions:
+                for block in region.blocks:
+                    self._retype_arguments(block, placed)
+            for block in placed.successors:
+                # Another branch, or the op around them, may have been here first.
+                if self._signatures.get(block) != [argument.type for argument in block.arguments]:
+                    self._retype_arguments(block, placed)
+
+    def _retype_arguments(self, block: Block, at: Op) -> None:
+        first = block.end.next
+        for argument in block.arguments:
+            self._retype(argument, self.converted_type(argument.type), first, at)
+        self._signatures[block] = [argument.type for argument in block.arguments]
 
     def update(self, op: Op, new: Op, loc: Location) -> None:
         super().update(op, new, loc)

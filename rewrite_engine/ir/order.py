@@ -9,7 +9,7 @@ GAP = 1 << 64
 
 
 class Order:
-    """Numbers ops on demand, so that numbers rise along each block. Valid while no edit is undone."""
+    """Numbers ops on demand, so that numbers rise along each block. An op that an undo revives must be forgotten."""
 
     def __init__(self) -> None:
         self._numbers: dict[Op, int] = {}
@@ -32,6 +32,9 @@ class Order:
         while (before := before.next) is not after:
             low = numbers[before] = low + step
         return numbers[op]
+
+    def forget(self, op: Op) -> None:
+        self._numbers.pop(op, None)
 
     def reaches(self, op: Op, user: Op) -> bool:
         """Whether `op` comes earlier in the block of `user` or of an op around it."""
