@@ -194,7 +194,6 @@ HANDLERS: dict[str, Handler] = {
     **dict.fromkeys(STRUCTURED, _structured),
     **dict.fromkeys(("linalg.pack", "linalg.softmax", "linalg.unpack"), _into_destination),
     "linalg.index": lambda frame, op, attrs, values: [frame.indices[attrs["dim"]]],
-    "sparse_tensor.convert": lambda frame, op, attrs, values: values,
     "sparse_tensor.load": lambda frame, op, attrs, values: values,
     "sparse_tensor.unary": _sparse_unary,
     "tensor.generate": _generate,

@@ -10,17 +10,20 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from rewrite_engine.semantics.former_names import current_name
+
 if TYPE_CHECKING:
     from rewrite_engine.semantics.kernels.calls import Kernel
 
-DIALECTS = ("arith", "math", "tensor", "linalg", "tosa", "stablehlo", "chlo", "mhlo")
+# Those whose ops fold. The shape dialect runs, but has no constant to fold to.
+DIALECTS = ("arith", "math", "tensor", "sparse_tensor", "linalg", "tosa", "stablehlo", "chlo", "mhlo")
 
 
 @cache
 def find(name: str) -> Kernel | None:
     """The kernel of a region-free op without effects."""
-    dialect, _, op = name.partition(".")
-    if dialect not in DIALECTS:
+    dialect, _, op = current_name(name).partition(".")
+    if dialect not in (*DIALECTS, "shape"):
         return None
     kernels: dict[str, Kernel] = import_module(f"{__name__}.{dialect}").KERNELS
     return kernels.get(op)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rewrite_engine.semantics.formats import Array, Format
+from rewrite_engine.semantics.formats import Array, Format, Unsupported, Unsupported
 from rewrite_engine.semantics.kernels.calls import Call, Function, Kernel
 
 
@@ -47,7 +47,14 @@ def real(function: Function) -> Function:
 
 def special(name: str) -> Function:
     """A function of SciPy's, which is imported when first called."""
-    return lambda *xs: getattr(import_module("scipy.special"), name)(*xs)
+
+    def run(*xs: Array) -> Any:
+        try:
+            return getattr(import_module("scipy.special"), name)(*xs)
+        except TypeError:
+            raise Unsupported("it is not defined here on complex numbers") from None
+
+    return run
 
 
 def maximum(a: Array, b: Array) -> Array:
