@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from math import prod
 
 from rewrite_engine.dialects import core_checks as checks
@@ -87,18 +88,28 @@ def const_shape(op: Op, attrs: Attrs) -> None:
         raise Invalid(f"needs a list of {rank} values")
 
 
-def _entries(value: Value, count: int | None) -> Shape | None:
-    """The entries of a `!tosa.shape` that must have this many, if it is a constant."""
-    rank = shape_rank(value.type)
-    if count is not None:
-        check_count(rank, count, f"entries in {value.label}")
+def _entries(value: Value) -> Shape | None:
+    """The entries of a `!tosa.shape`, if it is a constant."""
     values = value.attrs.all.get("values") if isinstance(value, Op) and value.name == "tosa.const_shape" else None
+    return _listed(value.type, values)
+
+
+@lru_cache(maxsize=1024)
+def _listed(type: Type, values: object) -> Shape | None:
+    rank = shape_rank(type)
     return values.values()[:rank] if isinstance(values, DenseAttr) and values.type.size == rank <= 64 else None
 
 
 def reshape(op: Op, attrs: Attrs, lookup: Lookup) -> None:
-    source, result = shaped(op.operands[0].type), shaped(op.type)
-    sizes = _entries(op.operands[1], result.rank)
+    operand, shape = op.operands
+    _check_reshape(operand.type, op.type, shape.type, _entries(shape))
+
+
+@lru_cache(maxsize=1024)
+def _check_reshape(operand: Type, reshaped: Type, shape: Type, sizes: Shape | None) -> None:
+    source, result = shaped(operand), shaped(reshaped)
+    if result.rank is not None:
+        check_count(shape_rank(shape), result.rank, "entries in its shape")
     checks.check_size(source, result)
     if sizes is not None:
         checks.check_shape(result, sizes)
@@ -107,7 +118,7 @@ def reshape(op: Op, attrs: Attrs, lookup: Lookup) -> None:
 
 
 def pad(op: Op, attrs: Attrs, lookup: Lookup) -> None:
-    shape, padding = shaped(op.operands[0].type).shape, _entries(op.operands[1], None)
+    shape, padding = shaped(op.operands[0].type).shape, _entries(op.operands[1])
     if shape is not None and padding is not None:
         parts = zip(shape, padding[::2], padding[1::2], strict=False)
         checks.check_shape(op.type, [total(part) for part in parts])
