@@ -26,10 +26,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     def command(name: str, action: object, summary: str) -> argparse.ArgumentParser:
-        sub = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        description = f"{summary[0].upper()}{summary[1:]}."
+        sub = commands.add_parser(name, help=summary, description=description, formatter_class=parser.formatter_class)
         sub.add_argument("trace", metavar="T.jsonl", help="a file from rwr apply --trace")
         sub.add_argument("--part", type=whole_number, metavar="N", help="which part of a --split-input-file run")
-        sub.set_defaults(action=action)
+        sub.set_defaults(action=action, usage_error=sub.error)
         return sub
 
     show = command("show", _show, "list the firings")

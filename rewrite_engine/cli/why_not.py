@@ -21,7 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("file", nargs="?", default="-", metavar="FILE", help="MLIR text (default: standard input)")
     add("-r", "--rules", action="append", required=True, help="the rule sets, as for rwr apply")
     add("--line", type=whole_number, metavar="N", help="ask about the op on this line of FILE")
-    add("--op", metavar="%NAME", help="ask about the op with this result")
+    add("--op", metavar="VALUE", help="ask about the op with this result, such as %%3")
     add("--limit", type=whole_number, default=3, metavar="N", help="the misses to show (default: %(default)s)")
     allow_intermixed(parser)
 

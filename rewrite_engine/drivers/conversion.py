@@ -124,14 +124,14 @@ class Conversion(Retyping):
         if stuck is None:
             return True
         reason = f"it leads to {stuck.name}, which is not legal and which no rule converts"
-        self._roll_back(position)
+        self.roll_back(position)
         self.pending = pending
         del self.firings[count:]
         if not self._active:
             self._reasons.append(note(f"rule '{rule.name}' was undone: {reason}", rule.span))
         return super().decline(Declined(reason))
 
-    def _roll_back(self, position: int) -> None:
+    def roll_back(self, position: int) -> None:
         for entry in self.entries[position:]:
             if isinstance(entry, Op):
                 self.order.forget(entry)

@@ -8,10 +8,11 @@ of the module, and a fault in a large module is found as quickly as in a small o
 from __future__ import annotations
 
 from collections.abc import Iterable
+from math import inf
 from typing import Any
 
 from rewrite_engine.diagnostics import Diagnostic, RuleError, listed, note
-from rewrite_engine.ir.ops import Op
+from rewrite_engine.ir.ops import WIDE, Op
 from rewrite_engine.rules.runtime.compiled import Record, RuleInfo
 from rewrite_engine.rules.runtime.run import Run
 
@@ -35,12 +36,13 @@ class Progress:
         self.budget = budget
         self._start = -1
         self._work = self._allowed = 0
+        self._widest = inf
 
     def check(self, start: int) -> None:
         """Raise if the edits since `start`, which all follow from one firing, are past their budget."""
         run = self.run
         if start != self._start:
-            self._start, self._work, self._allowed = start, run.work, self.budget
+            self._start, self._work, self._allowed, self._widest = start, run.work, self.budget, inf
         spent = len(run.entries) - start + run.work - self._work
         if spent > self._allowed:
             changed = (entry if isinstance(entry, Op) else entry[0] for entry in run.entries[start:])
@@ -50,9 +52,15 @@ class Progress:
             firings = _since(run.firings, start)
             roots = len({root.pos for _, _, root, _, _ in firings})
             allowed = self.budget + EDITS_PER_OP * involved + 4 * roots * min(roots, QUADRATIC_UP_TO)
-            if spent > allowed:
+            if spent > allowed and not self._is_narrowing(firings):
                 raise _explain(run, firings)
             self._allowed = max(allowed, spent * 3 // 2)
+
+    def _is_narrowing(self, firings: list[Record]) -> bool:
+        """Taking a wide op apart one operand at a time is much work on one op, but it cannot go on for ever."""
+        before = self._widest
+        self._widest = max(len(root.operands) for _, _, root, _, _ in firings[-min(WINDOW, len(firings) // 4 + 1) :])
+        return self._widest < before and (before < inf or self._widest > WIDE)
 
 
 def _since(firings: list[Record], start: int) -> list[Record]:
@@ -86,6 +94,7 @@ def _explain(run: Run, firings: list[Record]) -> NoFixpointError:
         message = f"rewriting did not converge: {names} still fired after {len(firings):,} firings on the same ops"
         error = NoFixpointError(message, rules[0].span, [note(f"rule '{r.name}' is here", r.span) for r in rules[1:]])
         error.rules = tuple(rule.name for rule in rules)
+        error.diagnostics.append(note("if these rules do end, raise the budget (--budget, or budget= in Python)"))
     error.diagnostics.append(note("it starts from this op", place))
     return error
 

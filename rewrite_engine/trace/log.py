@@ -61,7 +61,7 @@ class Log:
         if self.recording:
             return self.recording.outcome, self.recording.error
         end = self.records.end
-        return (end["outcome"], end.get("error")) if end else ("truncated", None)
+        return (str(end["outcome"]), str(end["error"]) if "error" in end else None) if end else ("truncated", None)
 
     def change(self, step: int) -> Change:
         from rewrite_engine.trace.changes import change_at

@@ -17,7 +17,6 @@ from rewrite_engine.drivers.conversion import Conversion
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.ir.journal import Journal
 from rewrite_engine.ir.ops import Op
-from rewrite_engine.ir.order import Order
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.reference import Miss, ReferenceMatcher
@@ -145,8 +144,9 @@ class Probe:
     def _beside(self, run: Run, op: Op) -> Attempt:
         if run is not self._following:
             self._following, self._matcher = run, self._inert_matcher()
-        # These are only caches, and the real run keeps them up to date.
-        self._matcher.run.order, self._matcher.run.clear_until = run.order, run.clear_until
+            # The real run keeps these caches up to date, and functions that hold an index follow its journal.
+            inert = self._matcher.run
+            inert.order, inert.clear_until, inert.entries = run.order, run.clear_until, run.entries
         return self.attempt(op, len(run.firings))
 
     def _converting(self, run: Conversion, op: Op) -> Attempt:
@@ -156,9 +156,8 @@ class Probe:
         twin.firings, twin.pending, twin.unverified = [], {}, {}
         position = len(run.entries)
         attempt = self.attempt(op, len(run.firings))
-        if len(run.entries) > position or twin.order is not run.order:
-            run.rewriter.roll_back(position)
-            run.order = Order()
+        if len(run.entries) > position:
+            run.roll_back(position)
         return attempt
 
 

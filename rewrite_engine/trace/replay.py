@@ -9,13 +9,14 @@ from typing import Any
 
 from rewrite_engine.diagnostics import Error, Source, Span
 from rewrite_engine.dialects import REGISTRY
-from rewrite_engine.ir.attributes import OpAttributes
+from rewrite_engine.ir.attributes import Attribute, OpAttributes
 from rewrite_engine.ir.bulk import BulkWork
 from rewrite_engine.ir.definitions import OpDef
 from rewrite_engine.ir.dense import Blob
 from rewrite_engine.ir.journal import Entry, Journal
-from rewrite_engine.ir.locations import CallSiteLoc, FusedLoc, NameLoc
+from rewrite_engine.ir.locations import CallSiteLoc, FusedLoc, LocationAttr, NameLoc
 from rewrite_engine.ir.ops import Block, Location, Op, Region, Value
+from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.runtime.compiled import RuleInfo
 from rewrite_engine.syntax.declare import declare
 from rewrite_engine.syntax.module import Module
@@ -47,7 +48,7 @@ class Replay:
         self._journal = Journal()
         with BulkWork():
             self._play(first)
-            self.module.aliases = {name: self._terms[term] for name, term in first["aliases"].items()}
+            self.module.aliases = {name: self._get(term, Type | Attribute) for name, term in first["aliases"].items()}
             self.module.resources = _resource(first["resources"])
             self._journal, self._ends = Journal(), [0]
             for step, record in enumerate(records.firings[:steps], 1):
@@ -116,26 +117,34 @@ class Replay:
             journal.seek(len(journal.entries))
 
     def _term(self, term: list[Any]) -> Any:
-        terms = self._terms
+        def inner(number: int) -> Any:
+            return self._get(number, LocationAttr)
+
         match term:
             case "type", text:
                 return parse_type(text)
             case "attribute", text:
                 return parse_attribute(text)
             case "form", name, *tables:
-                return sys.intern(name), OpAttributes(*({key: terms[n] for key, n in t.items()} for t in tables))
+                parts = [{key: self._get(number, Attribute) for key, number in table.items()} for table in tables]
+                return sys.intern(name), OpAttributes(*parts)
             case "callsite", callee, caller:
-                return CallSiteLoc(terms[callee], terms[caller])
-            case "named", name, *child:
-                return NameLoc(name, *(terms[number] for number in child))
+                return CallSiteLoc(inner(callee), inner(caller))
+            case "named", str(name), *child:
+                return NameLoc(name, *map(inner, child))
             case "fused", children, metadata:
-                return FusedLoc([terms[n] for n in children], None if metadata is None else terms[metadata])
+                return FusedLoc(map(inner, children), None if metadata is None else self._get(metadata, Attribute))
             case "join", *locations:
                 return tuple(map(self._location, locations))
         raise Error(f"it has a term of the unknown kind '{term[0]}'")
 
+    def _get(self, number: int, kind: Any) -> Any:
+        if not isinstance(self._terms[number], kind):
+            raise Error(f"term {number} is of the wrong kind for its use")
+        return self._terms[number]
+
     def _location(self, location: int | list[int]) -> Location:
-        return location if isinstance(location, int) else self._terms[location[0]]
+        return location if isinstance(location, int) else self._get(location[0], LocationAttr | tuple)
 
     def _value(self, reference: int | list[int]) -> Value:
         number, index = (reference, 0) if isinstance(reference, int) else reference
@@ -151,7 +160,7 @@ class Replay:
     ) -> None:
         name, attrs = self._terms[form]
         regions = [Region([self._block(*block) for block in blocks]) for blocks in rest[0]] if rest else []
-        types, labels = [self._terms[type] for _, type in results], [str(label) for label, _ in results]
+        types, labels = [self._get(type, Type) for _, type in results], [str(label) for label, _ in results]
         op = Op.create(name, [], attrs, types, labels, int(pos), regions)
         op.loc = self._location(loc)
         self._add(number, op)
@@ -159,7 +168,7 @@ class Replay:
     def _block(self, number: int, label: str, arguments: list[Any]) -> Block:
         block = Block(str(label))
         for name, type, loc in arguments:
-            block.add_argument(self._terms[type], str(name), self._location(loc))
+            block.add_argument(self._get(type, Type), str(name), self._location(loc))
         self._add(number, block)
         return block
 
@@ -194,7 +203,7 @@ class Replay:
         return self._present(number), int(index), self._value(value)
 
     def _retype(self, value: Any, type: int) -> Entry:
-        return self._value(value), "type", self._terms[type]
+        return self._value(value), "type", self._get(type, Type)
 
 
 _EDITS: dict[str, Callable[..., Entry]] = {

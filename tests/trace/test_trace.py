@@ -146,6 +146,15 @@ def test_a_cycle_of_three_shows_the_rules_in_order_with_the_ir():
     assert (error.trace.outcome, error.trace.error) == ("error", str(error))
 
 
+def test_taking_a_wide_op_apart_is_not_mistaken_for_a_run_without_end():
+    operands, types = ", ".join(["%a"] * 400), ", ".join(["i32"] * 400)
+    text = f'%a = arith.constant 0 : i32\n"t.old"({operands}) {{n = 0}} : ({types}) -> ()'
+    rules = "op t.old\nrule r: t.old($x, $rest...) {n = $n} => t.old($rest...) {n = $n + 1}"
+    assert len(run(text, rules, budget=2000).trace) == 400
+    with pytest.raises(engine.NoFixpointError, match="raise the budget"):
+        run(text, rules.replace("=> t.old($rest...", "=> t.old($rest..., $x"), budget=2000)
+
+
 def test_dot_has_the_graph_and_keeps_text_as_text():
     module = engine.parse_module(MODULE.replace("@f", r'@"a\22]; evil [x=\5C"'))
     dot = engine.to_dot(module)

@@ -6,7 +6,7 @@ import pytest
 
 from rewrite_engine import engine
 from tests.drivers.random_programs import random_module, random_rules
-from tests.support import fired, rwr
+from tests.support import fired, rwr, shared
 
 OPS = """
 op t.a pure
@@ -209,6 +209,15 @@ def test_it_agrees_with_the_compiled_matcher(seed):
         # These kinds would mean that the reference matcher accepts what the compiled one rejects.
         assert not {"error", "unreached"} & {finding.kind for finding in answer}
         assert seed % 2 or not engine.why_not(result.module, ruleset, rule.name).fires
+
+
+def test_it_agrees_on_rules_that_read_what_earlier_firings_defined():
+    module, rules = engine.load_module(shared("corpus/jax/transformer.mlir")), engine.load_rules("stablehlo_fuse")
+    answers = {name: engine.why_not(module, rules, name) for name in ("fuse_tanh_gelu", "fuse_attention")}
+    counts = engine.apply(module, rules).trace.counts()
+    for name, answer in answers.items():
+        assert sum(finding.fires for finding in answer) == counts[name] > 0
+        assert "error" not in {finding.kind for finding in answer}
 
 
 def test_the_command_shows_both_sources(tmp_path):
