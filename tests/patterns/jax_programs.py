@@ -35,6 +35,18 @@ def layer_norm_by_var(x, scale, bias):
     return scale * (x - x.mean(-1, keepdims=True)) * jax.lax.rsqrt(x.var(-1, keepdims=True) + 1e-5) + bias
 
 
+def stacked_norms(x, scale, bias):
+    for _ in range(4):
+        x = jnp.tanh(layer_norm_by_var(x, scale, bias))
+    return x
+
+
+def filled_attention(q, k, v, hidden):
+    return jnp.einsum(
+        "bhqk,bhkd->bhqd", jax.nn.softmax(jnp.where(hidden, -1e9, jnp.einsum("bhqd,bhkd->bhqk", q, k))), v
+    )
+
+
 def plain_attention(q, k, v):
     return jax.nn.softmax(q @ k.swapaxes(-1, -2) / 4.0) @ v
 
@@ -46,7 +58,11 @@ def plain_softmax(x):
 
 def fusible(dtype):
     """Each program by name, with the one composite that it should become."""
-    x, gain, qkv = normal(2, 4, 8, dtype=dtype), normal(8, dtype=dtype), [normal(2, n, 3, 8, dtype=dtype) for n in (4, 5, 5)]
+    x, gain, qkv = (
+        normal(2, 4, 8, dtype=dtype),
+        normal(8, dtype=dtype),
+        [normal(2, n, 3, 8, dtype=dtype) for n in (4, 5, 5)],
+    )
     heads, mask, bias = [y.swapaxes(1, 2) for y in qkv], normal(2, 1, 4, 5) > -1, normal(2, 3, 4, 5, dtype=dtype)
     attend = jax.nn.dot_product_attention
     return {
@@ -72,6 +88,10 @@ def fusible(dtype):
         "standardize": ("layer_norm", jax.nn.standardize, x),
         "layer_norm_plain": ("layer_norm", plain_layer_norm, x, gain, gain + 1),
         "layer_norm_by_var": ("layer_norm", layer_norm_by_var, x, gain, gain + 1),
+        "layer_norm_stacked": ("layer_norm", stacked_norms, x, gain, gain + 1),
+        "attention_filled": ("attention", filled_attention, *heads, ~mask),
+        "attention_one_head": ("attention", plain_attention, *[y[0, 0] for y in heads]),
+        "attention_one_query": ("attention", nn.dot_product_attention, qkv[0][:1, :1], *[y[:1] for y in qkv[1:]]),
         "attention_flax": ("attention", nn.dot_product_attention, *qkv),
         "attention_flax_masked": ("attention", nn.dot_product_attention, *qkv, bias, mask),
         "attention_jax": ("attention", attend, *qkv),

@@ -107,6 +107,9 @@ def earlier_twin(run: Run, op: Any) -> Op | None:
     # No op outside this block can use a value from inside it.
     if found.operands and getattr(found.operands[0], "block", None) is block:
         return None
+    # An op without operands, such as the index of a loop, may mean something else outside.
+    if not found.operands and run.constant_attribute(found) is None:
+        return None
     if block not in table.outer:
         table.outer[block] = list(table.outward(block))[1:]
     return table.outer_twin(found, key) if table.outer[block] else None

@@ -1,0 +1,179 @@
+"""stablehlo_fuse: what it recognises, that the attributes tell the truth, and what it leaves alone."""
+
+import math
+import re
+
+import numpy as np
+import pytest
+from scipy.special import erf, softmax
+
+from rewrite_engine import engine
+from tests import jax_oracle
+from tests.patterns.simplifying import SAMPLES, assert_same_bits, shipped, simplified
+from tests.support import library, shared
+
+
+def fused(text):
+    return simplified(text, "stablehlo_fuse")
+
+
+def kinds(text):
+    return re.findall(r'stablehlo\.composite "rwr\.(\w+)"', text)
+
+
+def sample(part, name):
+    return re.search(rf"^func\.func @{name}\(.*?^}}\n", (SAMPLES / f"{part}.mlir").read_text(), re.M | re.S)[0]
+
+
+def laid_out(array, labels, wanted):
+    """The array with one axis for each wanted label, of size 1 where it lacks that label."""
+    own = [label for label, n in zip(labels, array.shape, strict=True) if n != 1]
+    array = array.squeeze().transpose([own.index(label) for label in wanted if label in own])
+    return np.expand_dims(array, [i for i, label in enumerate(wanted) if label not in own])
+
+
+def attention(inputs, axis, scale, result_axes, mask_value=None, mask_keeps=None, **axes):
+    names = [name for name in ("query", "key", "value", "bias", "mask") if f"{name}_axes" in axes]
+    labels = list(range(max(max(labels) for labels in axes.values()) + 1))
+    x = {name: laid_out(array, axes[f"{name}_axes"], labels) for name, array in zip(names, inputs, strict=True)}
+    summed = set(axes["query_axes"]) & set(axes["key_axes"]) - set(result_axes)
+    scores = (x["query"] * x["key"]).sum(tuple(summed), keepdims=True) * scale + x.get("bias", 0)
+    if "mask" in x:
+        scores = np.where(x["mask"] == mask_keeps, scores, mask_value)
+    return laid_out((softmax(scores, axis) * x["value"]).sum(axis, keepdims=True), labels, result_axes)
+
+
+def layer_norm(inputs, axes, epsilon, scale_axes=None, bias_axes=None):
+    x, *parameters = inputs
+    y = (x - x.mean(axes, keepdims=True)) / np.sqrt(x.var(axes, keepdims=True) + epsilon)
+    y = y * laid_out(parameters[0], scale_axes, range(x.ndim)) if scale_axes else y
+    return y + laid_out(parameters[-1], bias_axes, range(x.ndim)) if bias_axes else y
+
+
+def gelu(inputs, approximate):
+    (x,) = inputs
+    return x / 2 * (1 + (np.tanh(math.sqrt(2 / math.pi) * (x + 0.044715 * x**3)) if approximate else erf(x / 2**0.5)))
+
+
+# What a back end would compute from the operands and attributes alone, as docs/simplifying.md describes them.
+MEANINGS = {
+    "rwr.softmax": lambda inputs, axes: softmax(inputs[0], axes),
+    "rwr.gelu": gelu,
+    "rwr.layer_norm": layer_norm,
+    "rwr.attention": attention,
+}
+
+
+def assert_composites_tell_the_truth(text):
+    from rewrite_engine.semantics.arrays import dtype_of
+
+    module, numbers = engine.parse_module(text), np.random.default_rng(0)
+    for op in module.walk():
+        if op.name == "stablehlo.composite":
+            attrs = module.registry.get(op.name).plain(op.attrs)
+            drawn = [(numbers.normal(size=x.type.shape), dtype_of(x.type.element)) for x in op.operands]
+            inputs = [x > -0.5 if dtype == np.bool_ else x.astype(dtype) for x, dtype in drawn]
+            (found,) = engine.run(module, attrs["decomposition"], *inputs)
+            expected = MEANINGS[attrs["name"]]([x.astype(float) for x in inputs], **attrs["composite_attributes"])
+            tolerance = 1e-4 if found.dtype == np.float32 else 0.06
+            np.testing.assert_allclose(found.astype(float), expected, rtol=tolerance, atol=tolerance)
+
+
+@pytest.mark.parametrize(
+    ("part", "expected"),
+    [
+        ("attention", ["attention"] * 4),
+        ("layer_norm", ["layer_norm"] * 5),
+        ("activations", ["softmax"] * 2 + ["gelu"] * 4),
+    ],
+)
+def test_each_sample_becomes_one_composite(part, expected):
+    output = fused((SAMPLES / f"{part}.mlir").read_text())
+    assert kinds(output) == expected
+    assert_composites_tell_the_truth(output)
+
+
+SQUARE = ("2x4", "4x4")
+NEAR_MISSES = {
+    "maximum along another axis": ("activations", "softmax", ("2x4x8", "4x4x4"), SQUARE, ("maximum across dimensions = [2]", "maximum across dimensions = [1]")),
+    "sum spread along other axes": ("activations", "softmax", ("2x4x8", "4x4x8"), SQUARE, ("%6, dims = [0, 1]", "%6, dims = [1, 0]")),
+    "sum that starts at 1": ("activations", "softmax", ("dense<0.000000e+00>", "dense<1.0>")),
+    "product in place of the sum": ("activations", "softmax", ("applies stablehlo.add", "applies stablehlo.multiply")),
+    "exponentials also returned": ("activations", "softmax", ("return %8", "%9 = stablehlo.add %8, %4 : tensor<2x4x8xf32> return %9")),
+    "another cubic term": ("activations", "gelu_tanh", ("4.471500e-02", "4.5e-02")),
+    "another polynomial": ("activations", "gelu_erf", ("17.3069077", "17.4")),
+    "mean over the wrong count": ("layer_norm", "layer_norm", ("dense<8.000000e+00>", "dense<7.0>")),
+    "mean spread along other axes": ("layer_norm", "layer_norm", ("2x4x8", "4x4x8"), SQUARE, ("%4, dims = [0, 1]", "%4, dims = [1, 0]")),
+    "deviations also returned": ("layer_norm", "layer_norm", ("return %21", "%22 = stablehlo.multiply %21, %12 : tensor<2x4x8xf32> return %22")),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", NEAR_MISSES)
+def test_a_near_miss_is_left_alone(name):
+    part, function, *edits = NEAR_MISSES[name]
+    text = sample(part, function)
+    for index, (old, new) in enumerate(edits):
+        assert old in text
+        if index == len(edits) - 1:
+            assert len(kinds(fused(text))) == 1
+        text = text.replace(old, new)
+    assert kinds(fused(text)) == []
+
+
+def test_attention_whose_weights_are_also_returned_keeps_its_products():
+    weights = "tensor<2x3x4x5xf32>"
+    text = sample("attention", "attention_flax").replace(
+        "-> tensor<2x4x3x8xf32> {", f"-> (tensor<2x4x3x8xf32>, {weights}) {{"
+    )
+    assert kinds(
+        fused(text.replace("return %13 : tensor<2x4x3x8xf32>", f"return %13, %11 : tensor<2x4x3x8xf32>, {weights}"))
+    ) == ["softmax"]
+
+
+def test_equal_matches_share_a_decomposition_whose_name_is_free():
+    function = sample("activations", "softmax")
+    output = fused(
+        function
+        + function.replace("@softmax", "@rwr.softmax")
+        + function.replace("@softmax", "@wider").replace("x8x", "x9x")
+    )
+    assert re.findall(r"decomposition = @([\w.]+)", output) == ["rwr.softmax_1", "rwr.softmax_1", "rwr.softmax_2"]
+    assert output.count("func.func private") == 2
+
+
+def test_a_failed_run_takes_its_decompositions_back():
+    module = engine.parse_module(sample("activations", "softmax"))
+    before = str(module)
+    refusal = engine.parse_rules('rule refuse: stablehlo.composite(_) => error("no composites")')
+    with pytest.raises(engine.Error, match="no composites"):
+        engine.apply(module, [shipped("stablehlo_fuse"), refusal])
+    assert str(module) == before
+
+
+def test_the_transformer_is_fused_throughout():
+    output = fused(shared("corpus/jax/transformer.mlir").read_text())
+    assert kinds(output) == ["layer_norm", "attention", "layer_norm", "gelu"] * 2
+    assert output.count("func.func private") == 3
+    assert_composites_tell_the_truth(output)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "bfloat16"])
+def test_jax_programs_are_fused_and_xla_runs_them(dtype):
+    library("flax")
+    from tests.patterns.jax_programs import export, fusible
+
+    for name, (kind, *program) in fusible(dtype).items():
+        text, inputs = export(*program)
+        output = fused(text)
+        assert set(kinds(output)) == {kind}, name
+        assert "stablehlo.reduce" not in output.partition("func.func private @rwr")[0], name
+        assert_composites_tell_the_truth(output)
+        before, after = (engine.run(engine.parse_module(each), "main", *inputs) for each in (text, output))
+        (compiled,) = jax_oracle.execute(output, *inputs)
+        tolerance = 1e-5 if dtype == "float32" else 0.06
+        np.testing.assert_allclose(compiled.astype(float), before[0].astype(float), rtol=tolerance, atol=tolerance)
+        if kind == "attention":
+            # NumPy's matrix product may round differently once a transpose is folded into it.
+            np.testing.assert_allclose(after[0].astype(float), before[0].astype(float), rtol=tolerance, atol=tolerance)
+        else:
+            assert_same_bits(after, before, name)
