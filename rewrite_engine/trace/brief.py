@@ -62,8 +62,8 @@ class Brief(OpPrinter):
             text = f"{names}{op.name}({self._few(op.operands)}){f' ({regions})' if regions else ''}"
         else:
             text = result_names(op.results) + self._either_form(op)
-        return [clip(" ".join(map(str.lstrip, piece.split("\n"))) if "\n" in piece else piece, LINE)
-                for piece in text.split(REGION_MARK)]  # fmt: skip
+        text = " ".join([line.lstrip(" ") for line in text.split(self.newline)])
+        return [clip(piece, LINE) for piece in text.split(REGION_MARK)]
 
     def line(self, op: Op) -> str:
         return "{…}".join(self.pieces(op))

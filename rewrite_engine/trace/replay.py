@@ -83,6 +83,12 @@ class Replay:
             found.setdefault(node.region.parent if isinstance(node, Block) else node, set()).add(kind)
         return found
 
+    def retyped_blocks(self, step: int) -> list[Block]:
+        """The blocks in which a firing changes an argument's type."""
+        edits = self.records.firings[step - 1]["edits"]
+        nodes = [self.nodes[target[0]] for kind, target, *_ in edits if kind == "type" and isinstance(target, list)]
+        return [node for node in dict.fromkeys(nodes) if isinstance(node, Block)]
+
     @cached_property
     def rank(self) -> dict[Op, int]:
         """One order of all ops, present or not, that agrees with the text at every step. It exists as no op moves."""

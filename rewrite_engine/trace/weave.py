@@ -25,11 +25,12 @@ class Weave:
         self.replay = replay
         self.rank = replay.rank
         self._lines: list[tuple[Slot, list[Any]]] = []
-        self._current: dict[Op, dict[Slot, list[Any]]] = {}
-        # The depth of each block's ops, and whether they are quiet.
-        self._inside: dict[Block, tuple[int, int]] = {}
+        # The lines that each op or block has now.
+        self._current: dict[Op | Block, dict[Slot, list[Any]]] = {}
+        # For each block: the depth of the op around it, whether it is quiet, and the slot of its header if it has one.
+        self._blocks: dict[Block, tuple[int, int, Slot | None]] = {}
         for op in replay.seek(first - 1).walk():
-            self._write(op, 0)
+            self._write_op(op, 0)
         for step in range(first, last + 1):
             self._step(step)
 
@@ -41,15 +42,20 @@ class Weave:
         edited = self.replay.edited(step)
         for op in sorted(edited, key=self.rank.__getitem__):
             if op.live:
-                self._write(op, step, "become" in edited[op])
-            else:
-                for inner in op.walk():
-                    for line in self._current.pop(inner, {}).values():
-                        line[1] = step
+                self._write_op(op, step, "become" in edited[op])
+                continue
+            for inner in op.walk():
+                self._write(inner, {}, step)
+                for block in (block for region in inner.regions for block in region.blocks):
+                    self._write(block, {}, step)
+        for block in self.replay.retyped_blocks(step):
+            if block.region.parent.live:
+                self._write_header(block, step)
 
-    def _write(self, op: Op, step: int, anew: bool = False) -> None:
-        old, new = self._current.get(op, {}), {}
-        for slot, content in self._content(op).items():
+    def _write(self, owner: Op | Block, contents: dict[Slot, list[Any]], step: int, anew: bool = False) -> None:
+        """Keep the lines that stay the same, except the first of an op that is written `anew`."""
+        old, new = self._current.get(owner, {}), {}
+        for slot, content in contents.items():
             if slot in old and old[slot][2:] == content and not (anew and slot[1] == 0):
                 new[slot] = old.pop(slot)
             else:
@@ -57,34 +63,41 @@ class Weave:
                 self._lines.append((slot, new[slot]))
         for line in old.values():
             line[1] = step
-        self._current[op] = new
+        self._current[owner] = new
 
-    def _content(self, op: Op) -> dict[Slot, list[Any]]:
+    def _write_op(self, op: Op, step: int, anew: bool = False) -> None:
         """A block's end has a rank too, after its ops, which places the lines that close it and open the next."""
         brief, rank = self.replay.brief, self.rank
-        depth, quiet = self._inside[op.block] if op.parent else (0, 0)
-        first, *pieces = brief.pieces(op)
+        outer, quiet, _ = self._blocks[op.block] if op.parent else (-1, 0, None)
+        depth, (first, *pieces) = outer + 1, brief.pieces(op)
         printed = {region: (header, piece) for (region, header, _), piece in zip(brief.regions, pieces, strict=True)}
-        operands = [self._operand(value) for value in op.operands[:ITEMS]]
-        results = op.results
-        labels = [value.label for value in results[:ITEMS]]
-        type = brief.show(results[0].type) if len(results) == 1 else ""
-        about = rank[op], rank[op.parent or op], self.replay.module.span(op).line, op.name, labels, type, operands
-        content = {(rank[op], 0): [depth, first + "{" * bool(pieces), quiet, *about]}
+        contents = {(rank[op], 0): [depth, first + "{" * bool(pieces), quiet, *self._about(op)]}
         place, left = rank[op], len(pieces)
         for number, region in enumerate(op.regions, 1):
             header, piece = printed.get(region, (False, None))
-            for block in region.blocks:
-                self._inside[block] = depth + 1, int(quiet or piece is None)
-                if piece is not None and (header or block is not region.blocks[0]):
-                    arguments = ", ".join([brief.parameter(argument) for argument in block.arguments[:ITEMS]])
-                    text = clip(f"{block.label}({arguments}):" if arguments else f"{block.label}:", LINE)
-                    content[place, 2 * number - 1] = [depth, text, quiet]
+            for block in region.blocks if anew or op not in self._current else ():
+                shown = piece is not None and (header or block is not region.blocks[0])
+                self._blocks[block] = depth, int(quiet or piece is None), (place, 2 * number - 1) if shown else None
+                self._write_header(block, step)
                 place = rank[block.end]
+            place = rank[region.blocks[-1].end] if region.blocks else place
             if piece is not None:
                 left -= 1
-                content[place, 2 * number] = [depth, f"}}{piece}{'{' * bool(left)}", quiet]
-        return content
+                contents[place, 2 * number] = [depth, f"}}{piece}{'{' * bool(left)}", quiet]
+        self._write(op, contents, step, anew)
+
+    def _write_header(self, block: Block, step: int) -> None:
+        depth, quiet, slot = self._blocks[block]
+        arguments = ", ".join([self.replay.brief.parameter(argument) for argument in block.arguments[:ITEMS]])
+        text = clip(f"{block.label}({arguments}):" if arguments else f"{block.label}:", LINE)
+        self._write(block, {slot: [depth, text, quiet]} if slot else {}, step)
+
+    def _about(self, op: Op) -> list[Any]:
+        replay, results = self.replay, op.results
+        labels = [value.label for value in results[:ITEMS]]
+        type = replay.brief.show(results[0].type) if len(results) == 1 else ""
+        operands = [self._operand(value) for value in op.operands[:ITEMS]]
+        return [self.rank[op], self.rank[op.parent or op], replay.module.span(op).line, op.name, labels, type, operands]
 
     def _operand(self, value: Value) -> int | list[str]:
         """The rank of the producer, or the label and type of a block argument."""

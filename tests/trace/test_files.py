@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from rewrite_engine import engine
+from rewrite_engine.trace.weave import Weave
 from tests.drivers.random_programs import random_module, random_rules
 from tests.support import rwr, shared
 from tests.trace.samples import CYCLE, MODULE, RULES, chain, run
@@ -44,6 +45,17 @@ def test_replay_gives_the_output_byte_for_byte(seed, tmp_path):
     step = rng.randint(0, sum(firing.rule not in ("retype", "cancel_casts") for firing in trace))
     assert forms(trace.module_at(step)) == forms(run(text, rules, max_firings=step).module)
     assert str(trace) == str(result.trace)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_page_has_the_right_lines_at_every_step(seed):
+    """The lines kept up edit by edit are those of a fresh start at that step."""
+    rng = random.Random(seed)
+    trace = run(random_module(rng, 40), random_rules(rng) + WIDEN).trace
+    lines = Weave(trace.log.replay, 1, len(trace)).lines()
+    for step in range(len(trace) + 1):
+        kept = [line[2:] for line in lines if line[0] <= step and not 0 < line[1] <= step]
+        assert kept == [line[2:] for line in Weave(trace.log.replay, step + 1, step).lines()]
 
 
 def test_replay_of_a_jax_export(tmp_path):

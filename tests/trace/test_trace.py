@@ -38,6 +38,14 @@ def test_a_firing_shows_its_ops_as_they_were(trace):
     assert trace[-1] == third
 
 
+def test_an_op_of_several_lines_shows_as_one():
+    body = "cf.switch %a : i32, [default: ^end, 1: ^end]\n^end: return"
+    (firing,) = run(
+        f"func.func @f(%a: i32) {{ {body} }}", "rule r: cf.switch($x) => cf.switch(const(0, i32))", max_firings=1
+    ).trace
+    assert firing.root.text == "cf.switch %a : i32, [ default: ^end, 1: ^end ]"
+
+
 def test_counts_and_filters(trace):
     assert trace.counts() == {"add_zero": 1, "multiply_by_shifting": 1, "erase_unused": 1, "subtract_self": 0}
     assert trace.filter(rule="add_zero").steps == [1]

@@ -66,6 +66,24 @@ function place(layers, edges) {
   sweep([...layers].reverse(), toUsers);
 }
 
+/** Lay out each connected part by itself, and set the parts side by side. */
+function placeParts(layers, edges, nodes) {
+  let right = 0;
+  for (const seed of nodes) {
+    if (seed.x !== undefined) continue;
+    const part = new Set([seed]);
+    for (const node of part) {
+      for (const { route } of edges) if (route.includes(node)) route.forEach((other) => part.add(other));
+    }
+    const own = layers.map((layer) => layer.filter((node) => part.has(node))).filter((layer) => layer.length);
+    place(own, edges.filter(({ to }) => part.has(to)));
+    const shift = right - Math.min(...[...part].map((node) => node.x - node.width / 2));
+    for (const node of part) node.x += shift;
+    right = Math.max(...[...part].map((node) => node.x + node.width / 2)) + NODE_GAP;
+  }
+  return right - NODE_GAP;
+}
+
 function edgeShape({ route, side, to }) {
   const top = (node) => node.layer * LAYER_HEIGHT;
   const end = to.x + side * to.width * 0.7;
@@ -98,12 +116,9 @@ function drawGraph(nodes, edges) {
     const characters = Math.max(shortened(node.title).length, shortened(node.detail).length * 0.92);
     node.width = Math.max(56, characters * CHARACTER_WIDTH + 18);
   }
-  const layers = layered(nodes, edges);
-  place(layers, edges);
-  const left = Math.min(...layers.flat().map((node) => node.x - node.width / 2)) - 2;
-  const width = Math.max(...layers.flat().map((node) => node.x + node.width / 2)) + 2 - left;
+  const width = placeParts(layered(nodes, edges), edges, nodes) + 4;
   const height = Math.max(...nodes.map((node) => node.layer)) * LAYER_HEIGHT + NODE_HEIGHT + 4;
   const style = `width:100%;max-width:${width * 1.1}px;min-width:${width * 0.7}px`;
-  const frame = { viewBox: `${left} -2 ${width} ${height}`, style, role: "img" };
+  const frame = { viewBox: `-2 -2 ${width} ${height}`, style, role: "img" };
   return shape("svg", frame, ...edges.map(edgeShape), ...nodes.map(nodeShape));
 }
