@@ -31,9 +31,14 @@ def _generic(i, empty="tensor.empty()", dialect="arith."):
     )
 
 
-def detensorize(n):
-    """The ops in the bodies count, so there are n / 4 generics."""
-    return "#map = affine_map<() -> ()>\n" + chain(n // 4, "tensor<f32>", _generic, ", %a: tensor<f32>")
+def detensorize(n, functions=None):
+    """The ops in the bodies count, so there are n / 4 generics.
+
+    By default each function has about 100 ops, because MLIR's pass runs out of memory on one long function.
+    """
+    functions = functions or max(n // 100, 1)
+    function = chain(n // 4 // functions, "tensor<f32>", _generic, ", %a: tensor<f32>")
+    return "#map = affine_map<() -> ()>\n" + "".join(function.replace("@f", f"@f{i}") for i in range(functions))
 
 
 def detensorize_branches(n):
