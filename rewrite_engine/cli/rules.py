@@ -7,14 +7,17 @@ import re
 import textwrap
 
 from rewrite_engine import engine
+from rewrite_engine.cli.op_reference import op_reference
 from rewrite_engine.diagnostics import Source
+from rewrite_engine.dialects import REGISTRY
 
-EXAMPLE = "rwr rules\nrwr rules arith_simplify"
+EXAMPLE = "rwr rules\nrwr rules arith_simplify\nrwr rules --op stablehlo.dot_general"
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("rules", nargs="?", metavar="RULES", help="a .rwr file or a shipped set's name")
     parser.add_argument("--python", action="store_true", help="print the Python that the rules compile to")
+    parser.add_argument("--op", metavar="NAME", help="show what an op takes and gives, or list a dialect's ops")
 
 
 def opening_comment(text: str) -> str:
@@ -27,7 +30,10 @@ def summary(text: str) -> str:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.rules is None:
+    if arguments.op:
+        registry = engine.load_rules(arguments.rules).registry if arguments.rules else REGISTRY
+        print(*op_reference(arguments.op, registry), sep="\n")
+    elif arguments.rules is None:
         if arguments.python:
             arguments.usage_error("--python needs RULES")
         sets = engine.shipped_sets()

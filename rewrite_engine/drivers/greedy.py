@@ -144,14 +144,16 @@ class Greedy:
         run = self.run
         if self.limit is not None and len(run.firings) >= self.limit:
             raise LimitReached
-        woken, uses = run.woken, run.watching_uses or run.watching_for_few
+        woken, by_op, by_uses, by_few = run.woken, run.watching_op, run.watching_uses, run.watching_for_few
         for entry in run.entries[self._heard :] if run.watching else ():
             op = entry if isinstance(entry, Op) else entry[0]
-            woken += run.watching_op.pop(op, ())
-            for value in _affected(entry) if uses else ():
-                woken += run.watching_uses.pop(value, ())
-                if value.uses <= FEW_USES:
-                    woken += run.watching_for_few.pop(value, ())
+            if op in by_op:
+                woken += by_op.pop(op)
+            for value in _affected(entry) if by_uses or by_few else ():
+                if value in by_uses:
+                    woken += by_uses.pop(value)
+                if value in by_few and value.uses <= FEW_USES:
+                    woken += by_few.pop(value)
         self._heard = len(run.entries)
         for op in woken:
             if op.live == self.swept:

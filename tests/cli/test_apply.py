@@ -119,3 +119,11 @@ def test_version_and_listings(capsys):
     printed = capsys.readouterr().out
     for expected in (f"rwr {__version__}", "\ndetensorize ", "merge_xors  (benefit 4)  r.rwr:3:1", "def fire_lonely("):
         assert expected in printed
+
+
+def test_op_reference(capsys):
+    assert [run(["rules", "--op", name]) for name in ("stablehlo.dot_general", "cf", "arith.adddi")] == [0, 0, 1]
+    printed = capsys.readouterr()
+    assert "dot_dimension_numbers: {lhs_batching_dimensions, " in printed.out
+    assert "\ncf.br\n" in printed.out
+    assert "did you mean 'arith.addi'?" in printed.err

@@ -81,7 +81,7 @@ class Translator(PatternTranslator):
         if (call := self._op_call(term, scope)) is not None:
             return self._build(call, term, scope, firing)
         value = self.expression(term, scope)
-        method = "forward" if self.simple and value.single else "replace"
+        method = "replace" if self.conversion else "forward" if self.simple and value.single else "offer"
         return Code(term.span, f"run.{method}({firing}, {value.text})", (value,))
 
     def clauses(self, clauses: Sequence[tree.Clause], scope: Scope) -> tuple[tuple[model.Clause, ...], Scope]:

@@ -57,7 +57,7 @@ def const(run: Run, value: Any, type: Any = None) -> Op:
     if not isinstance(wanted, TensorType) and definition.name not in run.registry.declared:
         definition = run.registry.constant_op("")
     op = run.build(_SITE, definition.name, [], {definition.constant: attribute}, wanted)
-    if key and (form := run.pending[op]) and form.plain:
+    if key and (form := run.pending[op]) and form.settled:
         run.memo[key], run.forms[key] = op.name, form
     return op
 

@@ -28,8 +28,9 @@ def element_type(value: Any) -> Type:
 
 def shape(value: Any) -> tuple[int, ...]:
     """The sizes of the dimensions, with -1 for a dynamic one. A scalar has none; an unranked type declines."""
-    type = type_of(value)
+    type = getattr(value, "type", value)
     if not isinstance(type, ShapedType):
+        type_of(value)
         return ()
     if type.shape is None:
         raise Declined("{} has no rank", type)

@@ -46,8 +46,13 @@ class Form(NamedTuple):
     carried: bool
     # Has checks that look beyond the op, and so must wait until it is in place.
     contextual: bool
-    # Has one result, and nothing to check or to fill in when it is built again.
+    # Has one result, and no regions to fill in.
     plain: bool
+
+    @property
+    def settled(self) -> bool:
+        """Whether building it again takes no check at all."""
+        return self.plain and not self.contextual
 
 
 class Building(Matching):
@@ -79,7 +84,7 @@ class Building(Matching):
         form = self.forms.get(key)
         if form is None:
             op = self.build(key[0], name, operands)
-            if (form := self.pending[op]) and form.plain:
+            if (form := self.pending[op]) and form.settled:
                 self.forms[key] = form
             return op
         op = Op(name, operands, form.attrs, form.types[0], next(self.labels), UNPLACED)
@@ -115,6 +120,8 @@ class Building(Matching):
             if form and form.plain and not regions and not (replacing and (replacing.regions or replacing.successors)):
                 op = Op(name, operands, form.attrs, form.types[0], next(self.labels), UNPLACED)
                 self.pending[op] = form
+                if form.contextual:
+                    self.unverified[op] = site
                 return op
             return self._make(key, definition, operands, given, regions, replacing)
         except Misbuilt:
@@ -168,7 +175,7 @@ class Building(Matching):
             else:
                 types = _infer(definition, [value.type for value in operands], attrs)
             contextual = definition.verify_in_context is not None
-            plain = len(types) == 1 and not (contextual or definition.implied_regions or definition.terminator)
+            plain = len(types) == 1 and not (definition.implied_regions or definition.terminator)
             form = Form(site, attrs, types, given, replacing is not None, contextual, plain)
         op = Op.create(name, operands, form.attrs, form.types, result_labels(self.labels, len(form.types)), UNPLACED)
         if regions or definition.implied_regions or (replacing and (replacing.regions or replacing.successors)):

@@ -44,6 +44,13 @@ class Run(Building):
         rewriter.erase(op)
         return True
 
+    def offer(self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, result: Any) -> bool:
+        """`replace`, in short where a computed result turns out to be a value that is already in front of `op`."""
+        existing = not self.pending and isinstance(result, Value) and op.outputs is None
+        if existing and (result in op.operands or self._visible(result, op)):
+            return self.forward(rule, op, matched, bindings, result)
+        return self.replace(rule, op, matched, bindings, result)
+
     def rebuild_plain(
         self, rule: RuleInfo, op: Op, matched: Matched, bindings: Bindings, key: Key, name: str, operands: list[Value]
     ) -> bool:
@@ -55,7 +62,7 @@ class Run(Building):
         if form is None or op.regions or op.successors or (name is op.name and not self._differ(operands, op)):
             self.root = op
             new = self.build(key[0], name, operands, replacing=op)
-            form, plain = self.pending[new], all(form and form.plain for form in self.pending.values())
+            form, plain = self.pending[new], all(form and form.settled for form in self.pending.values())
             fired = self.replace(rule, op, matched, bindings, new)
             self.pending.clear()
             if fired and plain and form and not (op.regions or op.successors):
@@ -177,6 +184,8 @@ class Run(Building):
                 raise Invalid(f"{kind.name} ends a block, so it cannot stand in front of {op.name}")
 
     def _visible(self, value: Value, root: Op) -> bool:
+        if isinstance(value, Op) and value.live and value is not self.module.op and value.block is root.block:
+            return self.order.number(value) < self.order.number(root)
         owner = value.block.region.parent if isinstance(value, Argument) else value.producer
         if owner is None or not owner.live:
             return True
