@@ -16,7 +16,7 @@ from rewrite_engine.ir.types import F64, I1, I64, ComplexType, FloatType, IndexT
 
 Entries: TypeAlias = "Mapping[str, Attribute] | Iterable[tuple[str, Attribute]]"
 
-_BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
+BARE_NAME = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _ESCAPES = {byte: f"\\{byte:02X}" for byte in (*range(32), 34, *range(127, 256))} | {92: "\\\\"}
 
 
@@ -33,7 +33,7 @@ def quoted(text: str) -> str:
 
 def name_text(name: str) -> str:
     """An attribute's or symbol's name, quoted only if it must be."""
-    return name if _BARE_NAME.fullmatch(name) else quoted(name)
+    return name if BARE_NAME.fullmatch(name) else quoted(name)
 
 
 def entries_text(entries: Mapping[str, Attribute], show: Show = str) -> str:
@@ -272,6 +272,15 @@ class OpAttributes(Interned):
         self.properties = dict(own) if own else _EMPTY
         self.discardable = dict(other) if other else _EMPTY
         self.all = dict(other + own) if own and other else self.properties or self.discardable
+
+    def replacing(self, name: str, attribute: Attribute) -> Self:
+        """These attributes, with another value for one of them."""
+        _, own, other = self._key
+        if name in self.properties:
+            own = tuple((self.properties | {name: attribute}).items())
+        else:
+            other = tuple((self.discardable | {name: attribute}).items())
+        return type(self)(own, other) if self.bulky else self._make(own, other, bulky=attribute.bulky)
 
     def render(self, show: Show) -> str:
         own = [f"<{entries_text(self.properties, show)}>"] if self.properties else []

@@ -126,7 +126,8 @@ class OpDef:
         # The effect, where it depends on the op's operands or attributes.
         self.effect_of: Callable[[Op, Mapping[str, Any]], Effect] | None = None
         # Checks beyond the signature, given the op and its attributes as plain values. Raises `Invalid`. It runs once
-        # for ops that are written alike, so it looks only at attributes, types and the op's own regions.
+        # for ops that are written alike, so it looks only at attributes other than the names of symbols, at types, and
+        # at the argument types and last op of each block in the op's own regions.
         self.verify: Callable[[Op, Mapping[str, Any]], None] | None = None
         # Checks that need the whole module: parents, successors and symbols.
         self.verify_in_context: Callable[[Op, Mapping[str, Any], Lookup], None] | None = None

@@ -7,6 +7,8 @@ from rewrite_engine.ir.ops import Block, Op, Region, Value
 
 # How far to climb sole predecessors, which settles most questions without importing networkx.
 _SHORT_CLIMB = 16
+# Up to this many blocks, a search for each question costs less than importing networkx.
+_FEW_BLOCKS = 256
 
 
 class BlockDominance:
@@ -22,6 +24,7 @@ class BlockDominance:
                     reached.append(successor)
                 self._predecessors.setdefault(successor, []).append(block)
         self._intervals: dict[Block, list[int]] = {}
+        self._bypassing: dict[Block, set[Block]] = {}
 
     def reachable(self, block: Block) -> bool:
         return block in self._predecessors
@@ -35,8 +38,20 @@ class BlockDominance:
             second = self._predecessors[second][0]
         if second is first or not self.reachable(first):
             return second is first
+        if len(self._predecessors) <= _FEW_BLOCKS:
+            return second not in self._reached_without(first)
         intervals = self._intervals or self._number_tree()
         return intervals[first][0] <= intervals[second][0] < intervals[first][1]
+
+    def _reached_without(self, avoided: Block) -> set[Block]:
+        if avoided not in self._bypassing:
+            reached = self._bypassing[avoided] = {self._entry}
+            pending = [self._entry]
+            while pending:
+                found = set(pending.pop().end.prev.successors) - reached - {avoided}
+                reached |= found
+                pending += found
+        return self._bypassing[avoided]
 
     def _number_tree(self) -> dict[Block, list[int]]:
         """When a walk of the dominator tree enters and leaves each block."""

@@ -101,7 +101,11 @@ class Argument(Value):
     __slots__ = ("block", "index", "loc")
 
     def __init__(self, block: Block, index: int, type: Type, label: str, loc: Location) -> None:
-        super().__init__(type, label)
+        self.name = ""
+        self.type = type
+        self.label = label
+        self.uses = 0
+        self.links = None
         self.block = block
         self.index = index
         self.loc = loc
@@ -229,7 +233,8 @@ class Block:
     def __init__(self, label: str = "^bb0") -> None:
         self.label = label
         self.arguments: list[Argument] = []
-        self.end = end = Op.create("", [], NO_ATTRIBUTES, (), (), 0)
+        self.end = end = Op("", [], NO_ATTRIBUTES, None, "", 0)  # type: ignore[arg-type]
+        end.outputs = ()
         end.prev = end.next = end
         end.block = self
 

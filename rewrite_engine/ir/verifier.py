@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 from typing import Any, Protocol
 
 from rewrite_engine.diagnostics import Diagnostic, Source, Span, VerifyError, counted, note
@@ -148,6 +148,8 @@ def needs_context(op: Op, definition: OpDef | None) -> bool:
 class _Symbols:
     """Symbol tables, each built when first searched."""
 
+    user: Op
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self._tables: dict[Op, dict[str, Op]] = {}
@@ -163,9 +165,9 @@ class _Symbols:
                     raise OpError(op, f"redefinition of symbol '@{name.value}'", source, [first])
         return self._tables[owner]
 
-    def lookup(self, user: Op, name: str) -> Op | None:
-        """Search outward to the nearest symbol table. An undeclared op on the way may be one too."""
-        owner = user.parent
+    def lookup(self, name: str) -> Op | None:
+        """Search outward from `user` to the nearest symbol table. An undeclared op on the way may be one too."""
+        owner = self.user.parent
         while owner is not None:
             definition = self._program.registry.get(owner.name)
             if definition is None or definition.open or definition.symbol_table:
@@ -185,17 +187,19 @@ class _Symbols:
 def verify_placement(ops: Iterable[Op], program: Program) -> None:
     """Check what depends on these ops' surroundings: that terminators come last, and symbols and branches fit."""
     symbols = _Symbols(program)
+    find, lookup = program.registry.get, symbols.lookup
     for op in ops:
-        definition = program.registry.get(op.name)
+        definition = find(op.name)
         try:
             if (op.successors or (definition and definition.terminator)) and op.next is not op.block.end:
                 raise Invalid("must be the last op of its block")
-            if any(block is op.block.region.blocks[0] for block in op.successors):
+            if op.successors and op.block.region.blocks[0] in op.successors:
                 raise Invalid("cannot branch to the entry block of its region")
             if definition and definition.symbol_table:
                 symbols.table(op, unique=True)
             if definition and definition.verify_in_context:
-                definition.verify_in_context(op, definition.plain(op.attrs), partial(symbols.lookup, op))
+                symbols.user = op
+                definition.verify_in_context(op, definition.plain(op.attrs), lookup)
         except Invalid as fault:
             raise op_error(op, program.source, fault) from None
 

@@ -36,6 +36,7 @@ if TYPE_CHECKING:
 
 _UNSIGNED = r"0x[0-9a-fA-F]+|[0-9]+(?:\.[0-9]*(?:[eE][-+]?[0-9]+)?)?"
 _NUMBER = re.compile(_UNSIGNED)
+is_number = re.compile(f"-?(?:{_UNSIGNED})").fullmatch
 _NUMERIC = IntegerType | IndexType | FloatType | ComplexType
 
 
@@ -186,6 +187,11 @@ def _elements(p: Scanner, literal: _Literal, type: ShapedType) -> DenseAttr | De
     if part is not element:
         scalars = [ArrayAttr(scalars[i : i + 2]) for i in range(0, len(scalars), 2)]
     return DenseAttr.of_values(type, scalars)
+
+
+def splat(p: Scanner, literal: str, type: ShapedType) -> Attribute:
+    """The constant `dense<literal> : type`."""
+    return _elements(p, _Literal(p.pos, [literal], "e"), type)
 
 
 def _closing_type(p: Parser, given: Type | None) -> Type:

@@ -16,10 +16,14 @@ if TYPE_CHECKING:
 
 
 class Directive(NamedTuple):
-    """Hand-written syntax: `parse(parser, state, *names)` and `print(printer, op, *names) -> str`."""
+    """Hand-written syntax: `parse(parser, state, *names)` and `print(printer, op, *names) -> str`.
+
+    One that `abbreviates` has a short form for some regions. Any other prints the same whatever ops a region holds.
+    """
 
     parse: Callable[..., None]
     print: Callable[..., str]
+    abbreviates: bool = False
 
 
 class Line:

@@ -56,6 +56,13 @@ class Syntax:
         """Whether operands are written as one list, which does not show the sizes of their groups."""
         return isinstance(self.description, str) and OPERANDS in self._format.said
 
+    @cached_property
+    def abbreviates(self) -> bool:
+        """Whether the text may leave out a region, depending on the ops in it."""
+        if not isinstance(self.description, str):
+            return self.description.abbreviates
+        return self._format.abbreviates or self.definition.implied_regions is not None
+
     def check(self) -> None:
         """Raise `Invalid` now for a fault in the format."""
         if isinstance(self.description, str):
@@ -95,7 +102,7 @@ class _Format(Scanner):
         self.said: set[str] = set()
         self.typed: set[str] = set()
         self.anchors: list[e.Element] = []
-        self.has_directive = False
+        self.has_directive = self.abbreviates = False
         self.directive_depth = 0
         self.elements = self._sequence()
         if not self.done:
@@ -229,6 +236,7 @@ class _Format(Scanner):
         self.directive_depth += 1
         arguments = self.delimited("(", lambda: self.string() if self.at('"') else self._element(), ")")
         self.directive_depth -= 1
+        self.abbreviates |= self.directives[name].abbreviates
         if self.directives[name] is not MIXED:
             self.has_directive = True
         elif [type(item) for item in arguments] != [e.Operands, e.AttributeValue] or not _holds_i64(arguments[1]):

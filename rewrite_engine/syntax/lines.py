@@ -1,4 +1,4 @@
-"""A memo in front of the op parser, for lines that differ only in their value names.
+"""A memo in front of the op parser, for lines that differ only in their names and literals.
 
 Its promise: replaying a line builds the op that the parser would have built. It learns each form from the parser, and
 hands back any line about which there is doubt, so every error is the parser's.
@@ -7,114 +7,110 @@ hands back any line about which there is doubt, so every error is the parser's.
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
-from itertools import accumulate, count, repeat
-from operator import add
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from rewrite_engine.ir.attributes import OpAttributes
-from rewrite_engine.ir.ops import Block, Location, Op
+from rewrite_engine.ir.definitions import Invalid, OpDef
+from rewrite_engine.ir.ops import Block, Op, Region
 from rewrite_engine.ir.types import Type
-from rewrite_engine.syntax.outline import Outline, outline, outlined_region
+from rewrite_engine.syntax.forms import Arguments, Form, Opening, Parsed, Places, Unfit, form_of
+from rewrite_engine.syntax.literals import Hole, filled, find_holes, needs_check, split_literals
+from rewrite_engine.syntax.outline import boundary, outlined_region
+from rewrite_engine.syntax.scanner import MAX_NESTING, SPACE
 from rewrite_engine.syntax.scope import group_labels
-from rewrite_engine.syntax.state import Use
+from rewrite_engine.syntax.window import Window
 
 if TYPE_CHECKING:
-    from rewrite_engine.syntax.op_parser import OpParser
+    from rewrite_engine.syntax.op_parser import OpParser, Parameter
+
+# A block argument's label, type, offset and location.
+NewArgument: TypeAlias = "tuple[str, Type, int, Any]"
 
 _RESULT_NAMES = r"%[\w$.-]+(?:\s*:\s*\d+)?\s*(?:,\s*%[\w$.-]+(?:\s*:\s*\d+)?\s*)*="
 RESULT_NAMES = re.compile(_RESULT_NAMES, re.ASCII)
-# What cannot continue the op on the line before.
-_FRESH_START = re.compile(rf'{_RESULT_NAMES}|\}}|\^[\w$.-]+:|"[\w.]+"\(|[a-z]\w*\.|return |call ', re.ASCII)
-# A location that is resolved once the whole text is read, and that is blanked like a name: `"file":1:2`.
-FILE_LOCATION = r'"[ !$-\[\]-~]*":(?:0|[1-9][0-9]*):(?:0|[1-9][0-9]*)(?=\))'
-_NAMES = r"(%[\w$.-]+)"
-_NAMES_AND_LOCATIONS = rf"(%[\w$.-]+|(?<= loc\(){FILE_LOCATION})"
-_BLANK = "\0"
-# Lines are prepared this many characters at a time.
-_WINDOW = 1 << 16
+# Skips to the next token, if that cannot continue the op before it.
+_fresh_start = re.compile(
+    rf'(?>{SPACE})(?={_RESULT_NAMES}|\}}|\^[\w$.-]+(?::|\(%[\w$.-]+:)|"[\w.]+"\(|[a-z]\w*\.|return\s|call )', re.ASCII
+).match
+_header = re.compile(r"[ \t]*(\^[\w$.-]+)([^/]*)", re.ASCII).match
 _MAX_FORMS = 1 << 14
 # Past this many forms, a line is learnt only when it comes a second time.
 _EAGER_FORMS = 1 << 10
-# The shapes of line that have code of their own: one result, and that many plainly named operands in order.
-_OTHER = -1
+# How often to try to explain the literals in one kind of line.
+_ATTEMPTS = 16
+# Lines with no results or one, and up to two plainly named operands in order, have code of their own. These do not.
+_OTHER, _OPENS = -1, -2
 
 
-class _Form(NamedTuple):
-    """What a line says apart from its names. `operands` gives each one's place among the names, suffix and type."""
+class _Ending(NamedTuple):
+    """A form, and how the literals of its first line change it."""
 
-    name: str
-    attrs: OpAttributes
-    types: tuple[Type, ...]
-    groups: tuple[int, ...]
-    operands: tuple[tuple[int, str, Type], ...]
-    # The place of a deferred location among the names, or -1.
-    alias: int
-    loc: Location | None
-    region: Outline | None
-    placed: bool
+    form: Form
+    definition: OpDef | None
+    holes: tuple[Hole, ...] = ()
+    checked: bool = False
 
 
-class Line(NamedTuple):
-    """A line that the memo does not know: its text with names blanked, and its extent."""
+class _Branch(NamedTuple):
+    """A line that opens a region, and what may close it: a branch by its key, or an ending by key and boundaries."""
 
-    key: str
-    start: int
-    end: int
+    opening: Opening
+    following: dict[Any, _Branch | _Ending]
+
+
+class _Known:
+    """The lines known under one default dialect."""
+
+    def __init__(self) -> None:
+        # By key, laid out for `_run`.
+        self.exact: dict[str, tuple[Any, ...]] = {}
+        # By key without literals: the literals that must match, and the meaning.
+        self.varied: dict[tuple[str, ...], tuple[list[tuple[int, str]], _Branch | _Ending]] = {}
+        # By key without literals: the last such line that the parser read, and the attempts left.
+        self.samples: dict[tuple[str, ...], tuple[Form, list[str], int]] = {}
 
 
 class LineMemo:
     def __init__(self, parser: OpParser) -> None:
         self._parser = parser
-        # For each default dialect, what each known line means, laid out for `_run`.
-        self._forms: dict[str, dict[str, tuple[Any, ...]]] = {}
+        self._window = Window(parser.text)
+        self._known: dict[str, _Known] = {}
+        self._headers: dict[str, Arguments] = {}
+        self._learnt = 0
         self._seen: set[int] = set()
-        # The window: each line's key, its offset and the place of its first name. A last offset marks the end.
-        self._keys: list[str] = []
-        self._starts = [0]
-        self._firsts = [0]
-        self._names: list[str] = []
 
-    def _prepare(self, start: int) -> None:
-        text = self._parser.text
-        chunk = text[start : max(text.rfind("\n", start, start + _WINDOW), start)]
-        self._starts = list(map(add, accumulate(map(len, chunk.split("\n")), initial=0), count(start)))
-        if _BLANK in chunk or " loc(%" in chunk:
-            chunk = "\n" * chunk.count("\n")
-        names = _NAMES_AND_LOCATIONS if ' loc("' in chunk else _NAMES
-        parts = re.split(names, chunk.replace(" loc(#", " loc(%"), flags=re.ASCII)
-        self._names = parts[1::2]
-        self._keys = _BLANK.join(parts[::2]).split("\n")
-        self._firsts = list(accumulate(map(str.count, self._keys, repeat(_BLANK)), initial=0))
+    def replay(self, block: Block) -> str:
+        """Append the ops of the known lines that come next. Returns the key of the line that follows, if any."""
+        p, window = self._parser, self._window
+        known = self._known.get(p.default_dialect) or self._known.setdefault(p.default_dialect, _Known())
+        while p.text[p.pos : p.pos + 1] not in "}^" and (index := window.line_after(p.end, p.pos)) >= 0:
+            key = window.keys[index]
+            entry = known.exact.get(key)
+            if entry is None:
+                if not self._replay_varied(block, known, index):
+                    return key
+            elif entry[0] == _OPENS:
+                if not self._replay_op(block, entry[-1], index):
+                    return key
+            else:
+                after = self._run(block, known.exact, index)
+                if after == index:
+                    return key
+                if not self._pass_line(after - 1):
+                    self._take_back(block.end.prev)
+                    return window.keys[after - 1]
+        return ""
 
-    def _line_at(self, pos: int) -> int:
-        """The index of the line whose first token is at `pos`, or -1."""
-        p = self._parser
-        start = p.text.rfind("\n", p.end, pos) + 1
-        if not start:
-            return -1
-        if not self._starts[0] <= start < self._starts[-1]:
-            self._prepare(start)
-        return bisect_right(self._starts, start) - 1
-
-    def replay(self, block: Block) -> Line | None:
-        """Append the ops of the known lines that come next. Returns the line after them, if it starts with a token."""
-        p = self._parser
-        forms = self._forms.setdefault(p.default_dialect, {})
-        while (first := self._line_at(p.pos)) >= 0:
-            index = self._run(block, forms, first) if self._keys[first] in forms else first
-            if index > first:
-                p.advance(self._starts[index] - 1)
-                if _FRESH_START.match(p.text, p.pos) or p.done:
-                    continue
-                index -= 1
-                self._take_back(block.end.prev)
-            return Line(self._keys[index], self._starts[index], self._starts[index + 1] - 1)
-        return None
+    def _pass_line(self, index: int) -> bool:
+        """Go on to the token after this line, unless it may be more of the same op."""
+        p, end = self._parser, self._window.starts[index + 1] - 1
+        found = _fresh_start(p.text, end)
+        if found:
+            p.end, p.pos = end, found.end()
+        return found is not None
 
     def _take_back(self, op: Op) -> None:
-        """Undo the last line, because the next one may be more of the same op."""
         p = self._parser
         op.prev.next, op.next.prev = op.next, op.prev
         op.live = 0
@@ -132,16 +128,19 @@ class LineMemo:
 
         This loop reads most of a large file, so it repeats `Op.__init__`, `Block.append` and `Value.add_use` inline.
         """
-        keys, starts, firsts, names = self._keys, self._starts, self._firsts, self._names
-        values: dict[str, Any] = self._parser.scope.values
-        deferred = self._parser.deferred
+        p, window = self._parser, self._window
+        keys, starts, firsts, names = window.keys, window.starts, window.firsts, window.names
+        values: dict[str, Any] = p.scope.values
         end = block.end
         last = end.prev
         new = Op.__new__
         for index in range(first, len(keys)):
+            entry = forms.get(keys[index])
+            if entry is None:
+                break
+            arity, name, attrs, type, type_a, type_b, indent, extras, ending = entry
+            n = firsts[index]
             try:
-                arity, name, attrs, type, type_a, type_b, indent, alias, form = forms[keys[index]]
-                n = firsts[index]
                 if arity == 2:
                     a = values[names[n + 1]]
                     b = values[names[n + 2]]
@@ -149,24 +148,32 @@ class LineMemo:
                         break
                     operands = [a, b]
                 elif arity == 1:
-                    a = values[names[n + 1]]
+                    a = values[names[n + 1 if type else n]]
                     if a.type is not type_a:
                         break
                     operands = [a]
                 elif arity == 0:
                     operands = []
+                elif arity == _OPENS:
+                    break
                 else:
                     last.next, end.prev = end, last
-                    if not self._build(block, form, n, starts[index] + indent):
+                    op: Any = self._detached(ending.form, attrs, names, n, starts[index] + indent)
+                    if op is None:
                         break
-                    last = end.prev
+                    self._attach(block, op, ending.form, names, n)
+                    last = op
                     continue
             except KeyError:
                 break
-            op: Any = new(Op)
-            op.label = label = names[n]
-            if values.setdefault(label, op) is not op:
-                break
+            op = new(Op)
+            if type:
+                op.label = label = names[n]
+                if values.setdefault(label, op) is not op:
+                    break
+                op.links = op.outputs = None
+            else:
+                op.label, op.links, op.outputs = "", None, ()
             op.name = name
             op.attrs = attrs
             op.type = type
@@ -174,12 +181,10 @@ class LineMemo:
             op.pos = op.loc = starts[index] + indent
             op.uses = 0
             op.live = 1
-            op.links = op.outputs = None
             op.regions = op.successors = ()
             op.block = block
             op.prev = last
-            last.next = op
-            last = op
+            last.next = last = op
             for a in operands:
                 uses = a.uses
                 if not uses:
@@ -189,69 +194,228 @@ class LineMemo:
                 else:
                     a.links = [a.links, op]
                 a.uses = uses + 1
-            if alias:
-                op.loc = names[n + alias]
-                deferred.append(op)
+            if extras:
+                place, placed = extras
+                if place is not None:
+                    op.loc = names[n + place]
+                    p.deferred.append(op)
+                if placed:
+                    p.placed.append(op)
         else:
             index = len(keys)
         last.next, end.prev = end, last
         return index
 
-    def _build(self, block: Block, form: _Form, n: int, pos: int) -> bool:
-        """Replay a line of any shape, whose names start at `n`. False if the parser must look at it."""
-        p, names = self._parser, self._names
-        values = p.scope.values
-        operands = [values[names[n + place] + suffix] for place, suffix, _ in form.operands]
-        groups = list(zip(names[n : n + len(form.groups)], form.groups, strict=True))
-        if [value.type for value in operands] != [type for _, _, type in form.operands]:
+    def _replay_varied(self, block: Block, known: _Known, index: int) -> bool:
+        """Replay a line by its key without literals. One that comes again is left to be learnt as it stands."""
+        if not known.varied:
             return False
-        regions = [outlined_region(form.region, p.module.labels, pos)] if form.region else ()
-        op = Op.create(form.name, operands, form.attrs, form.types, group_labels(groups), pos, regions)
+        key = self._window.keys[index]
+        rest, literals = split_literals(key)
+        if rest not in known.varied:
+            return False
+        fixed, meaning = known.varied[rest]
+        for place, literal in fixed:
+            if literals[place] != literal:
+                return False
+        return not self._came_before(key) and self._replay_op(block, meaning, index, literals)
+
+    def _came_before(self, key: str) -> bool:
+        seen, mark = self._seen, hash(key)
+        if mark in seen:
+            return True
+        if len(seen) > _MAX_FORMS:
+            seen.clear()
+        seen.add(mark)
+        return False
+
+    def _replay_op(self, block: Block, step: Any, index: int, literals: Sequence[str] = ()) -> bool:
+        """Replay the op that starts on this line, with its regions. If not, the parser gets those read so far."""
+        p, window = self._parser, self._window
+        start = p.end, p.pos
+        names, offsets = window.names_and_offsets(index)
+        regions: list[Region] = []
+        extents = []
+        while step.__class__ is _Branch and p.depth < MAX_NESTING // 2:
+            (owner, arguments, margin), following = step
+            brace = p.pos = window.starts[index + 1] - margin
+            regions.append(p.body(owner, _new_arguments(arguments, names, offsets) if arguments else ()))
+            extents.append((brace, p.end))
+            index = window.line_after(brace, p.end)
+            key = window.keys[index]
+            step = following.get(key) or following.get((key, *map(boundary, regions)))
+            if window.firsts[index] != window.firsts[index + 1]:
+                more_names, more_offsets = window.names_and_offsets(index)
+                names, offsets = names + more_names, offsets + more_offsets
+        if step.__class__ is _Ending and self._pass_line(index):
+            form, definition, holes, checked = step
+            attrs = filled(p, form.attrs, holes, literals, definition) if holes else form.attrs
+            op = attrs and self._detached(form, attrs, names, 0, start[1], regions)
+            if op and (not (checked and definition) or _is_as_written(op, definition)):
+                self._attach(block, op, form, names, 0)
+                return True
+        for region, (brace, end) in zip(regions, extents, strict=True):
+            p.read_ahead[brace] = region, end
+        p.end, p.pos = start
+        return False
+
+    def _detached(
+        self, form: Form, attrs: OpAttributes, names: list[str], n: int, pos: int, written: Sequence[Region] = ()
+    ) -> Op | None:
+        """The op of a form whose names start at `n`, unless an operand is unknown or has another type."""
+        p = self._parser
+        find = p.scope.values.get
+        operands = []
+        for place, suffix, type in form.operands:
+            value = find(names[n + place] + suffix)
+            if value is None or value.type is not type:
+                return None
+            operands.append(value)
+        if len(form.types) == 1:
+            op = Op(form.name, operands, attrs, form.types[0], names[n], pos)
+        else:
+            labels = group_labels(_groups(form, names, n)) if form.types else ()
+            op = Op.create(form.name, operands, attrs, form.types, labels, pos)
+        if form.implied:
+            op.regions = (outlined_region(form.implied, p.module.labels, pos),)
+            op.regions[0].parent = op
+        for index, slot in form.regions:
+            region = written[index] if index >= 0 else Region()
+            if slot:
+                p.complete(region, slot, pos)
+            region.parent = op
+            op.regions += (region,)
+        if form.successors:
+            op.successors = p.successors_from(pos, form.successors)
+        return op
+
+    def _attach(self, block: Block, op: Op, form: Form, names: list[str], n: int) -> None:
+        p = self._parser
         block.append(op)
-        p.scope.define_results(op, groups)
-        if location := names[n + form.alias] if form.alias >= 0 else form.loc:
-            p.locate(op, location, implied=True)
+        if (loc := form.loc) is not None:
+            p.locate(op, names[n + loc] if loc.__class__ is int else loc, implied=not form.openings)
         if form.placed:
             p.placed.append(op)
-        return True
+        if form.groups:
+            p.scope.define_results(op)
 
-    def remember(self, line: Line, op: Op, uses: Sequence[Use], groups: Sequence[tuple[str, int]]) -> None:
-        """Learn from the op that the parser has just read, if it took up exactly this line."""
+    def header(self) -> tuple[str, list[NewArgument]] | None:
+        """If a known block header comes next, pass it, and return its label and arguments."""
+        p, window = self._parser, self._window
+        index = window.line_after(p.end, p.pos)
+        found = _header(window.keys[index]) if index >= 0 else None
+        if not found or found[2] not in self._headers or found.string[found.end() : found.end() + 2] not in ("", "//"):
+            return None
+        if not self._pass_line(index):
+            return None
+        return found[1], _new_arguments(self._headers[found[2]], *window.names_and_offsets(index))
+
+    def remember_header(self, pos: int, parameters: Sequence[Parameter]) -> None:
+        """Learn from the block header that the parser has just read."""
+        places = Places(self._parser.text)
+        try:
+            key, _ = places.add_line(pos, self._parser.end)
+            arguments = places.arguments(parameters)
+            places.finish()
+        except Unfit:
+            return
+        found = _header(key)
+        if found and key[found.end() : found.end() + 2] in ("", "//") and '"' not in found[2]:
+            if len(self._headers) > _MAX_FORMS:
+                self._headers.clear()
+            self._headers[found[2]] = arguments
+
+    def remember(self, key: str, parsed: Parsed) -> None:
+        """Learn from the op that the parser has just read, whose first line has this key."""
         p = self._parser
-        forms = self._forms[p.default_dialect]
-        if len(forms) > _EAGER_FORMS and hash(line.key) not in self._seen:
-            if len(self._seen) > _MAX_FORMS:
-                self._seen.clear()
-            self._seen.add(hash(line.key))
+        known = self._known[p.default_dialect]
+        exact = self._came_before(key) or self._learnt < _EAGER_FORMS
+        rest, literals = split_literals(key)
+        sample = known.samples.get(rest) if literals else None
+        varied = sample[2] > 0 if sample else bool(literals) and (exact or self._came_before("".join(rest)))
+        if not (exact or varied):
             return
-        deferred = isinstance(op.loc, str)
-        named = len(groups) + len(uses)
-        if not (line.key and p.end <= line.end <= p.pos) or op.successors or op.attrs.bulky:
+        try:
+            form = form_of(p, parsed)
+        except Unfit:
             return
-        if line.key.count(_BLANK) != named + deferred or (op.outputs != () and not groups):
-            return
-        if deferred and f" loc({_BLANK})" not in line.key:
-            return
-        region = outline(op) if op.regions else None
-        if op.regions and region is None:
-            return
-        places = {pos: place for place, pos in enumerate(sorted([use.pos for use in uses]), len(groups))}
-        operands = tuple(
-            [
-                (places[use.pos], "".join(use.label.partition("#")[1:]), value.type)
-                for use, value in zip(uses, op.operands, strict=True)
-            ]
-        )
-        loc = None if deferred or isinstance(op.loc, int) else op.loc
-        placed = bool(p.placed) and p.placed[-1] is op
-        sizes = tuple([size for _, size in groups])
-        form = _Form(
-            op.name, op.attrs, op.result_types, sizes, operands, named if deferred else -1, loc, region, placed
-        )
-        plain = op.outputs is None and len(uses) < 3 and loc is None and not (placed or op.regions)
-        plain = plain and all([item[:2] == (place, "") for place, item in enumerate(operands, 1)])  # noqa: C419
-        type_a, type_b, *_ = [value.type for value in op.operands] + [None, None]
-        if len(forms) >= _MAX_FORMS:
-            forms.clear()
-        arity, indent = len(uses) if plain else _OTHER, op.pos - line.start
-        forms[line.key] = (arity, op.name, op.attrs, op.type, type_a, type_b, indent, named * deferred, form)
+        self._learnt += 1
+        if not self._learnt % _MAX_FORMS:
+            for each in self._known.values():
+                each.exact.clear(), each.varied.clear(), each.samples.clear()  # type: ignore[func-returns-value]
+        ending = _Ending(form, p.registry.get(form.name))
+        if exact:
+            old = known.exact.get(key)
+            known.exact[key] = _laid_out(key, form, _joined(old and old[-1], ending, parsed))
+        if varied and not form.implied:
+            attempts = sample[2] if sample else _ATTEMPTS
+            try:
+                if sample and sample[1] != literals:
+                    holes = find_holes(p, rest[1::2], sample[:2], (form, literals))
+                    ending = ending._replace(holes=holes, checked=needs_check(holes, ending.definition))
+                    fixed = [item for item in enumerate(literals) if item[1] == sample[1][item[0]]]
+                    old_fixed, step = known.varied.get(rest, (None, None))
+                    known.varied[rest] = fixed, _joined(step if old_fixed == fixed else None, ending, parsed)
+            except Unfit:
+                attempts -= 1
+            known.samples[rest] = form, literals, attempts
+
+
+def _groups(form: Form, names: list[str], n: int) -> list[tuple[str, int]]:
+    return list(zip(names[n : n + len(form.groups)], form.groups, strict=True))
+
+
+def _new_arguments(arguments: Arguments, names: list[str], offsets: list[int]) -> list[NewArgument]:
+    return [
+        (names[at], type, offsets[at], offsets[at] if loc is None else names[loc] if loc.__class__ is int else loc)
+        for at, type, loc in arguments
+    ]
+
+
+def _is_as_written(op: Op, definition: OpDef) -> bool:
+    """Whether an op with other literals is valid, and keeps its result types."""
+    attrs = definition.plain(op.attrs)
+    try:
+        types = definition.infer([value.type for value in op.operands], attrs) if definition.infer else None
+        if types and tuple(types) != op.result_types:
+            return False
+        if definition.verify:
+            definition.verify(op, attrs)
+    except Invalid:
+        return False
+    return True
+
+
+def _joined(root: Any, ending: _Ending, parsed: Parsed) -> _Branch | _Ending:
+    """What a first line means, once this ending is added to what it meant before."""
+    form = ending.form
+    if not form.openings:
+        return ending
+    top = following = {None: root}
+    for key, opening in zip((None, *form.keys), form.openings, strict=False):
+        branch = following.get(key)  # type: ignore[arg-type]
+        if not (isinstance(branch, _Branch) and branch.opening == opening):
+            branch = following[key] = _Branch(opening, {})  # type: ignore[index]
+        following = branch.following
+    following[form.keys[-1], *[item.boundary for item in parsed.regions]] = ending  # type: ignore[index]
+    return top[None]  # type: ignore[no-any-return]
+
+
+def _laid_out(key: str, form: Form, meaning: _Branch | _Ending) -> tuple[Any, ...]:
+    """The entry for `_run`."""
+    results, count = len(form.types), len(form.operands)
+    in_order = [item[:2] for item in form.operands] == [(place + results, "") for place in range(count)]
+    plain = in_order and results < 2 and count < 2 + results and (form.loc is None or isinstance(form.loc, int))
+    arity = count if plain and not (form.implied or form.regions or form.successors) else _OTHER
+    type_a, type_b, *_ = [type for _, _, type in form.operands] + [None, None]
+    return (
+        _OPENS if form.openings else arity,
+        form.name,
+        form.attrs,
+        form.types[0] if results == 1 else None,
+        type_a,
+        type_b,
+        len(key) - len(key.lstrip(" \t")),
+        (form.loc, form.placed) if form.loc is not None or form.placed else None,
+        meaning,
+    )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from rewrite_engine.diagnostics import ParseError, Span, VerifyError, counted, note, suggestion
@@ -15,16 +16,19 @@ from rewrite_engine.ir.locations import FileLoc, LocationAttr
 from rewrite_engine.ir.ops import Argument, Block, Op, Region, Value
 from rewrite_engine.ir.types import FunctionType, Type
 from rewrite_engine.ir.verifier import needs_context, verify_dominance, verify_op, verify_signature
-from rewrite_engine.syntax.lines import FILE_LOCATION, RESULT_NAMES, LineMemo
+from rewrite_engine.syntax.forms import Parsed, Written
+from rewrite_engine.syntax.lines import RESULT_NAMES, LineMemo, NewArgument
+from rewrite_engine.syntax.outline import boundary
 from rewrite_engine.syntax.parser import Parser
 from rewrite_engine.syntax.scope import Scope, group_labels
 from rewrite_engine.syntax.state import REGIONS, SUCCESSORS, State, canonical_attributes
 from rewrite_engine.syntax.state import Use as Use
+from rewrite_engine.syntax.window import FILE_LOCATION, VALUE
 
 if TYPE_CHECKING:
     from rewrite_engine.syntax.module import Module
 
-_VALUE = re.compile(r"%(?:[0-9]+|[A-Za-z_$.-][\w$.-]*)", re.ASCII)
+_VALUE = re.compile(VALUE)
 _BLOCK = re.compile(r"\^[\w$.-]+", re.ASCII)
 _RESULT_NUMBER = re.compile(r"#[0-9]{1,9}")
 _DEFERRED_LOCATION = re.compile(rf"#[\w$.-]+|{FILE_LOCATION}", re.ASCII)
@@ -39,7 +43,12 @@ class Parameter:
         self.type = type
         self.pos = pos
         self.loc: Any = pos
+        self.loc_pos = pos
         self.attributes: dict[str, Attribute] = {}
+
+
+def _new_arguments(parameters: Sequence[Parameter]) -> list[NewArgument]:
+    return [(item.label, item.type, item.pos, item.loc) for item in parameters]
 
 
 class OpParser(Parser):
@@ -56,7 +65,12 @@ class OpParser(Parser):
         self._owner: OpDef | None = None
         self._blocks: dict[str, Block] = {}
         self._undefined_blocks: dict[str, int] = {}
-        self._regions_read = 0
+        # The regions written so far in the op being read.
+        self._written: list[Written] = []
+        # Regions that the memo read before it gave their op back, and where they end, by where they start.
+        self.read_ahead: dict[int, tuple[Region, int]] = {}
+        # Where the last trailing location stood, inside its parentheses.
+        self.location_pos = 0
         self._lines = LineMemo(self)
         declared = [item for item in self.registry.declared.values() if item.syntax and item.syntax.spelled]
         self._spelled = {definition.syntax.spelled: definition for definition in declared}
@@ -112,7 +126,7 @@ class OpParser(Parser):
         if type is None and self.at("{"):
             parameter.attributes = self.dictionary()
         if self.at("loc"):
-            parameter.loc = self._trailing_location()
+            parameter.loc, parameter.loc_pos = self._trailing_location(), self.location_pos
         return parameter
 
     def declared(self, state: State, name: str) -> None:
@@ -136,7 +150,13 @@ class OpParser(Parser):
         return entries
 
     def successor(self) -> Block:
-        pos, label = self.pos, self.token(_BLOCK, "a block such as '^bb1'")
+        return self._block_named(self.pos, self.token(_BLOCK, "a block such as '^bb1'"))
+
+    def successors_from(self, pos: int, count: int) -> tuple[Block, ...]:
+        """The blocks that the next `count` labels after an offset refer to."""
+        return tuple([self._block_named(x.start(), x[0]) for x in islice(_BLOCK.finditer(self.text, pos), count)])
+
+    def _block_named(self, pos: int, label: str) -> Block:
         if label not in self._blocks:
             self._blocks[label] = Block(label)
             self._undefined_blocks[label] = pos
@@ -144,33 +164,48 @@ class OpParser(Parser):
 
     def region(self, parameters: Sequence[Parameter] = ()) -> Region:
         """`{...}`. `parameters` are the arguments of its entry block, if they have been read already."""
+        opening, owner, written = self.pos, self._owner, self._written
+        if opening in self.read_ahead:
+            region, end = self.read_ahead.pop(opening)
+            self.advance(end)
+        else:
+            if not self.at("{"):
+                raise self.expected("'{'")
+            region = self.body(owner, _new_arguments(parameters))
+        self._owner, self._written = owner, written
+        written.append(Written(region, parameters, boundary(region), opening, self.end - 1))
+        return region
+
+    def body(self, owner: OpDef | None, arguments: Sequence[NewArgument]) -> Region:
+        """The region whose opening brace comes next."""
         self.descend()
-        self.expect("{")
-        self._regions_read += 1
-        owner, scope = self._owner, self.scope
+        self.advance(self.pos + 1)
+        text, scope = self.text, self.scope
         saved = self._blocks, self._undefined_blocks, self.default_dialect
         self._blocks, self._undefined_blocks = {}, {}
         if owner and owner.default_dialect:
             self.default_dialect = owner.default_dialect
         if owner and owner.isolated:
             self.scope = Scope(self, scope)
-        mark = len(self.scope.values)
+        mark = len(scope.values)
         region = Region()
-        if parameters or not (self.at("}") or self.at("^")):
-            if self.at("^"):
-                raise self.error("this region's entry block has its arguments already, and takes no label")
-            self._block(region, Block(), parameters)
-        while not self.accept("}"):
+        if arguments and text.startswith("^", self.pos):
+            raise self.error("this region's entry block has its arguments already, and takes no label")
+        if arguments or not text.startswith(("}", "^"), self.pos):
+            self._block(region, Block(), arguments)
+        while not text.startswith("}", self.pos):
             self._block(region, *self._block_header())
+        self.advance(self.pos + 1)
         for label, pos in self._undefined_blocks.items():
             raise self.error(f"undefined block '{label}'", pos)
-        self.scope.irregular |= len(region.blocks) > 1
+        if len(region.blocks) > 1:
+            self.scope.irregular = True
         if self.scope is scope:
             scope.forget(mark)
-        else:
+        elif self.scope.irregular:
             self.close_scope(region, owner.name if owner else "")
         self._blocks, self._undefined_blocks, self.default_dialect = saved
-        self._owner, self.scope = owner, scope
+        self.scope = scope
         self.depth -= 1
         return region
 
@@ -180,42 +215,48 @@ class OpParser(Parser):
         if self.scope.irregular:
             verify_dominance(Op.create(owner, [], NO_ATTRIBUTES, (), (), 0, [region]), self.module)
 
-    def _block_header(self) -> tuple[Block, list[Parameter]]:
-        pos = self.pos
-        if not self.at("^"):
+    def _block_header(self) -> tuple[Block, list[NewArgument]]:
+        pos, known = self.pos, self._lines.header()
+        if not known and not self.at("^"):
             raise self.expected("an op or '}'")
-        block = self.successor()
+        block = self._block_named(pos, known[0]) if known else self.successor()
         if self._undefined_blocks.pop(block.label, None) is None:
             raise self.error(f"redefinition of block '{block.label}'", pos)
+        if known:
+            return block, known[1]
         parameters = self.delimited("(", self.parameter, ")") if self.at("(") else []
         for parameter in parameters:
             if parameter.attributes:
                 raise self.error("a block argument takes no attributes", parameter.pos)
         self.expect(":")
-        return block, parameters
+        self._lines.remember_header(pos, parameters)
+        return block, _new_arguments(parameters)
 
-    def _block(self, region: Region, block: Block, parameters: Sequence[Parameter]) -> None:
+    def _block(self, region: Region, block: Block, arguments: Sequence[NewArgument]) -> None:
         region.append(block)
-        for parameter in parameters:
-            argument = block.add_argument(parameter.type, parameter.label, parameter.loc)
-            self.scope.define(argument, parameter.pos)
-            if isinstance(parameter.loc, str):
+        values, made = self.scope.values, block.arguments
+        for label, type, pos, loc in arguments:
+            argument = Argument(block, len(made), type, label, loc)
+            made.append(argument)
+            if values.setdefault(label, argument) is not argument:
+                raise self.scope.redefinition(label, pos)
+            if loc.__class__ is str:
                 self.deferred.append(argument)
         self.ops(block)
 
     def ops(self, block: Block, stop: str = "}^") -> None:
         """Read ops up to one of the `stop` characters, or to the end of the text."""
         while True:
-            line = self._lines.replay(block)
-            if self.next_character in stop or self.text.startswith("{-#", self.pos):
+            key = self._lines.replay(block)
+            if self.text[self.pos : self.pos + 1] in stop or self.text.startswith("{-#", self.pos):
                 return
-            regions_read = self._regions_read
-            op, uses, groups = self._operation(block)
-            if line and regions_read == self._regions_read:
-                self._lines.remember(line, op, uses, groups)
+            parsed = self._operation(block)
+            if key:
+                self._lines.remember(key, parsed)
 
-    def _operation(self, block: Block) -> tuple[Op, list[Use], list[tuple[str, int]]]:
-        pos, regions_read = self.pos, self._regions_read
+    def _operation(self, block: Block) -> Parsed:
+        pos = self.pos
+        written = self._written = []
         groups = self.separated(self._result_group) if self.at("%") else []
         if groups:
             self.expect("=")
@@ -234,11 +275,12 @@ class OpParser(Parser):
         except Invalid as fault:
             raise VerifyError(f"'{name}' op {fault}", Span(self.source, pos)) from None
         if self.text.startswith("loc", self.pos) and self.at("loc"):
-            self.locate(op, self._trailing_location(), regions_read == self._regions_read)
+            self.locate(op, self._trailing_location(), implied=not written)
         if needs_context(op, definition):
             self.placed.append(op)
-        self.scope.define_results(op, groups)
-        return op, uses, groups
+        if groups:
+            self.scope.define_results(op)
+        return Parsed(op, uses, groups, written)
 
     def _result_group(self) -> tuple[str, int]:
         label = self.token(_VALUE, "a value such as '%0'")
@@ -261,6 +303,7 @@ class OpParser(Parser):
     def _trailing_location(self) -> Any:
         self.expect("loc")
         self.expect("(")
+        self.location_pos = self.pos
         deferred = _DEFERRED_LOCATION.match(self.text, self.pos)
         if deferred:
             self.advance(deferred.end())
@@ -368,11 +411,12 @@ class OpParser(Parser):
         for slot in state.definition.regions:
             for region in state.regions.get(slot.name, ()):
                 if slot.terminator or (slot.constraint == "block" and state.definition.no_terminator):
-                    self._complete(region, slot, state.pos)
+                    self.complete(region, slot, state.pos)
             regions += state.regions.get(slot.name, [Region()] if slot.arity == "one" else [])
         return regions
 
-    def _complete(self, region: Region, slot: Slot, pos: int) -> None:
+    def complete(self, region: Region, slot: Slot, pos: int) -> None:
+        """Give a region the block and the terminator that it may leave out."""
         if not region.blocks:
             region.append(Block())
         last = region.blocks[-1].last

@@ -68,7 +68,8 @@ class OpPrinter:
         return f"({self.types([value.type for value in op.operands])}) -> {self.result_types(op.result_types)}"
 
     def parameter(self, argument: Argument, attributes: str = "") -> str:
-        return f"{argument.label}: {self.show(argument.type)}{attributes}{self.location(argument.loc)}"
+        text = f"{argument.label}: {self.show(argument.type)}{attributes}"
+        return text + self.location(argument.loc) if self.locations else text
 
     def successor(self, block: Block) -> str:
         return self.block_labels.get(block, block.label)

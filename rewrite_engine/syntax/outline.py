@@ -1,4 +1,4 @@
-"""Small regions as plain data, so that the memos of the reader and printer can cover ops whose syntax implies one."""
+"""Regions as plain data, so that the memos of the reader and printer can cover the ops that have them."""
 
 from __future__ import annotations
 
@@ -13,7 +13,18 @@ from rewrite_engine.ir.types import Type
 Step: TypeAlias = "tuple[str, OpAttributes, Type | None, tuple[int, ...]]"
 # A block's argument types and ops.
 Outline: TypeAlias = "tuple[tuple[Type, ...], tuple[Step, ...]]"
+# All that an op's syntax and verifier see of a region that is written out.
+Boundary: TypeAlias = "tuple[Type | str, ...]"
 _MAX_OPS = 16
+
+
+def boundary(region: Region) -> Boundary | None:
+    """The argument types of the region's block, then its last op's name and operand types. None for several blocks."""
+    if len(region.blocks) != 1:
+        return None if region.blocks else ()
+    block = region.blocks[0]
+    last = block.end.prev
+    return (*[value.type for value in block.arguments], last.name, *[value.type for value in last.operands])
 
 
 def outline(op: Op) -> Outline | None:

@@ -16,7 +16,8 @@ MAX_NESTING = 256
 MAX_DIGITS = 4000
 
 STRING = r'"[^"\\\n]*(?:\\.[^"\\\n]*)*"'
-skip_space = re.compile(r"[ \t\r\n]*(?://[^\n]*[ \t\r\n]*)*").match
+SPACE = r"[ \t\r\n]*(?://[^\n]*[ \t\r\n]*)*"
+skip_space = re.compile(SPACE).match
 _KEYWORD = re.compile(r"[A-Za-z_][\w$.]*", re.ASCII)
 _INTEGER = re.compile(r"0x[0-9a-fA-F]+|[0-9]+")
 _STRING = re.compile(STRING)

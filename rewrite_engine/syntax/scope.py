@@ -59,17 +59,19 @@ class Scope:
     def define(self, value: Value, pos: int, name: str = "") -> None:
         name = name or value.label
         if name in self.values:
-            raise self._error(f"redefinition of '{name}'", pos, self.values[name])
+            raise self.redefinition(name, pos)
         self.values[name] = value
 
-    def define_results(self, op: Op, groups: Sequence[tuple[str, int]]) -> None:
-        if op.outputs is None and groups:
+    def redefinition(self, name: str, pos: int) -> VerifyError:
+        return self._error(f"redefinition of '{name}'", pos, self.values[name])
+
+    def define_results(self, op: Op) -> None:
+        if op.outputs is None:
             self.define(op, op.pos)
-        elif groups:
-            for result in op.results:
-                if result.label.endswith("#0"):
-                    self.define(result, op.pos, result.label[:-2])
-                self.define(result, op.pos)
+        for result in op.outputs or ():
+            if result.label.endswith("#0"):
+                self.define(result, op.pos, result.label[:-2])
+            self.define(result, op.pos)
 
     def _settle(self, label: str, value: Value) -> None:
         stand_in, pos = self._forward.pop(label)
@@ -83,11 +85,12 @@ class Scope:
     def forget(self, mark: int) -> None:
         """End a region: drop the names defined since there were `mark` of them."""
         values = self.values
-        while len(values) > mark:
+        for _ in range(len(values) - mark):
             name, value = values.popitem()
-            for label in (name, f"{name}#0") if self._forward else ():
-                if label in self._forward:
-                    self._settle(label, value)
+            if self._forward:
+                for label in (name, f"{name}#0"):
+                    if label in self._forward:
+                        self._settle(label, value)
 
     def close(self) -> None:
         for label, (_, pos) in list(self._forward.items()):

@@ -78,7 +78,8 @@ def _applied(p: OpPrinter, op: Op) -> str:
         and inner.attrs is last.attrs is NO_ATTRIBUTES
         and all(value.type is scalar for value in (inner, *block.arguments))
     )
-    located = p.locations and any(part.loc not in (op.pos, op.loc) for part in (inner, last, *block.arguments))
+    locations = [inner.loc, last.loc, *[argument.loc for argument in block.arguments]]
+    located = p.locations and any(loc not in (op.pos, op.loc) for loc in locations)
     return inner.name if plain and not located else ""
 
 
@@ -139,6 +140,6 @@ def _print_scan_types(p: OpPrinter, op: Op, *names: str) -> str:
     return p.functional(op)
 
 
-REDUCE = Directive(_parse_reduce, _print_reduce)
+REDUCE = Directive(_parse_reduce, _print_reduce, abbreviates=True)
 WHILE = Directive(_parse_while, _print_while)
 SCAN_TYPES = Directive(_parse_scan_types, _print_scan_types)

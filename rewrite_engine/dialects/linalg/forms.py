@@ -160,12 +160,12 @@ def _print_mapper(p: OpPrinter, op: Op) -> str:
     return f"{text} ({parameters}) {p.region(op.regions[0], arguments=False)}"
 
 
-MAPPER = Directive(_parse_mapper, _print_mapper)
+MAPPER = Directive(_parse_mapper, _print_mapper, abbreviates=True)
 DIRECTIVES = core_syntax.DIRECTIVES | {
     "Maps": Directive(_parse_maps, _print_maps),
     "Operands": Directive(_parse_operands, _print_operands),
     "AttributesAndOperands": Directive(_parse_operands, lambda p, op: p.attr_dict() + _print_operands(p, op)),
-    "Implied": Directive(lambda p, state, name: None, _print_implied),
+    "Implied": Directive(lambda p, state, name: None, _print_implied, abbreviates=True),
     "Traits": Directive(_parse_traits, _print_traits),
     "Extras": Directive(_parse_extras, _print_extras),
 }
