@@ -95,17 +95,43 @@ def test_each_sample_becomes_one_composite(part, expected):
 
 SQUARE = ("2x4", "4x4")
 NEAR_MISSES = {
-    "maximum along another axis": ("activations", "softmax", ("2x4x8", "4x4x4"), SQUARE, ("maximum across dimensions = [2]", "maximum across dimensions = [1]")),
-    "sum spread along other axes": ("activations", "softmax", ("2x4x8", "4x4x8"), SQUARE, ("%6, dims = [0, 1]", "%6, dims = [1, 0]")),
+    "maximum along another axis": (
+        "activations",
+        "softmax",
+        ("2x4x8", "4x4x4"),
+        SQUARE,
+        ("maximum across dimensions = [2]", "maximum across dimensions = [1]"),
+    ),
+    "sum spread along other axes": (
+        "activations",
+        "softmax",
+        ("2x4x8", "4x4x8"),
+        SQUARE,
+        ("%6, dims = [0, 1]", "%6, dims = [1, 0]"),
+    ),
     "sum that starts at 1": ("activations", "softmax", ("dense<0.000000e+00>", "dense<1.0>")),
     "product in place of the sum": ("activations", "softmax", ("applies stablehlo.add", "applies stablehlo.multiply")),
-    "exponentials also returned": ("activations", "softmax", ("return %8", "%9 = stablehlo.add %8, %4 : tensor<2x4x8xf32> return %9")),
+    "exponentials also returned": (
+        "activations",
+        "softmax",
+        ("return %8", "%9 = stablehlo.add %8, %4 : tensor<2x4x8xf32> return %9"),
+    ),
     "another cubic term": ("activations", "gelu_tanh", ("4.471500e-02", "4.5e-02")),
     "another polynomial": ("activations", "gelu_erf", ("17.3069077", "17.4")),
     "mean over the wrong count": ("layer_norm", "layer_norm", ("dense<8.000000e+00>", "dense<7.0>")),
-    "mean spread along other axes": ("layer_norm", "layer_norm", ("2x4x8", "4x4x8"), SQUARE, ("%4, dims = [0, 1]", "%4, dims = [1, 0]")),
-    "deviations also returned": ("layer_norm", "layer_norm", ("return %21", "%22 = stablehlo.multiply %21, %12 : tensor<2x4x8xf32> return %22")),
-}  # fmt: skip
+    "mean spread along other axes": (
+        "layer_norm",
+        "layer_norm",
+        ("2x4x8", "4x4x8"),
+        SQUARE,
+        ("%4, dims = [0, 1]", "%4, dims = [1, 0]"),
+    ),
+    "deviations also returned": (
+        "layer_norm",
+        "layer_norm",
+        ("return %21", "%22 = stablehlo.multiply %21, %12 : tensor<2x4x8xf32> return %22"),
+    ),
+}
 
 
 @pytest.mark.parametrize("name", NEAR_MISSES)
@@ -154,6 +180,15 @@ def test_the_transformer_is_fused_throughout():
     output = fused(shared("corpus/jax/transformer.mlir").read_text())
     assert kinds(output) == ["layer_norm", "attention", "layer_norm", "gelu"] * 2
     assert output.count("func.func private") == 3
+    assert_composites_tell_the_truth(output)
+
+
+@pytest.mark.parametrize(("dtype", "platform"), [("float16", "cpu"), ("float32", "cuda"), ("bfloat16", "tpu")])
+def test_each_expansion_of_erfc_is_known(dtype, platform):
+    jax = library("jax")
+    traced = jax.jit(lambda x: jax.nn.gelu(x, approximate=False)).trace(jax.numpy.ones(16, dtype))
+    output = fused(traced.lower(lowering_platforms=(platform,)).as_text())
+    assert kinds(output) == ["gelu"]
     assert_composites_tell_the_truth(output)
 
 
