@@ -51,13 +51,9 @@ def _reduce(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
     length, shape = math.prod(whole[axis] for axis in axes), tuple(whole[axis] for axis in kept)
     rows = [x.transpose(axes + kept).reshape(length, *shape) for x in values[:count]]
     frame.machine.spend_on(math.prod(whole))
-    first, second, *_ = region.blocks[0].arguments
-    summed = accumulation(frame.machine, region, first)
-    if summed and summed[1] is second and not any(x.dtype.names for x in values):
-        format = format_of(op.type)
-        if format.kind == "float" and summed[0] is np.add:
-            return [floats.rounded(reduce_leading(np.add, floats.widen(totals[0]), floats.widen(rows[0])), format)]
-        return [reduce_leading(summed[0], totals[0], rows[0])]
+    direct = [_directly(frame, op, lane, totals[lane], rows[lane]) for lane in range(count)]
+    if all(result is not None for result in direct):
+        return direct
     while length > SEQUENTIAL_ROWS:
         even = length - length % 2
         pairs = map_region(frame, region, [x[side:even:2] for side in (0, 1) for x in rows], (even // 2, *shape))
@@ -65,7 +61,18 @@ def _reduce(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
         length = len(rows[0])
     for row in range(length):
         totals = map_region(frame, region, [*totals, *[x[row, ...] for x in rows]], shape)
-    return [np.broadcast_to(total, shape) for total in totals]
+    return [np.broadcast_to(total, shape) if own is None else own for total, own in zip(totals, direct, strict=True)]
+
+
+def _directly(frame: Frame, op: Op, lane: int, initial: Array, rows: Array) -> Array | None:
+    """One result of a reduction, if a ufunc gives it. It then rounds the same whatever the other results are."""
+    arguments, format = op.regions[0].blocks[0].arguments, format_of(op.results[lane].type)
+    summed = accumulation(frame.machine, op.regions[0], arguments[lane], lane)
+    if not summed or summed[1] is not arguments[lane + len(op.results)] or initial.dtype.names or rows.dtype.names:
+        return None
+    if format.kind == "float" and summed[0] is np.add:
+        return floats.rounded(reduce_leading(np.add, floats.widen(initial), floats.widen(rows)), format)
+    return reduce_leading(summed[0], initial, rows)
 
 
 def _windows(frame: Frame, attrs: Attrs, arrays: Values, fills: Values) -> tuple[Shape, Iterator[list[Array]]]:

@@ -89,10 +89,10 @@ def _yielded(region: Region) -> list[Value]:
     return next(op.operands for block in region.blocks if (op := block.last) and not op.successors)
 
 
-def accumulation(machine: Machine, region: Region, accumulator: Value) -> tuple[np.ufunc, Value] | None:
+def accumulation(machine: Machine, region: Region, accumulator: Value, lane: int = 0) -> tuple[np.ufunc, Value] | None:
     """The ufunc and the term, when all that a region does with `accumulator` is to yield `ufunc(accumulator, term)`."""
     yielded = _yielded(region)
-    op = yielded[0].producer if len(yielded) == 1 else None
+    op = yielded[lane].producer if lane < len(yielded) else None
     if op is None or op.uses != 1 or accumulator.uses != 1 or accumulator not in op.operands:
         return None
     kernel, attrs, format = kernels.find(op.name), machine.attrs(op), format_of(accumulator.type)

@@ -24,6 +24,7 @@ from rewrite_engine.ir.ops import Block, Op, Region, Value
 from rewrite_engine.semantics import kernels
 from rewrite_engine.semantics.arrays import declared_shape, from_bytes, to_array
 from rewrite_engine.semantics.formats import Array, Shape, Unsupported
+from rewrite_engine.semantics.former_names import current_name
 from rewrite_engine.semantics.kernels.applying import apply, check_shapes
 from rewrite_engine.semantics.kernels.calls import Call, Hazard, Kernel, TooLarge, Undefined, reserve
 from rewrite_engine.semantics.marks import FIRST_CAUSE, FREE_SIGN, split
@@ -71,6 +72,7 @@ class Plan(NamedTuple):
 
 @cache
 def find_handler(name: str) -> Handler | None:
+    name = current_name(name)
     module = HANDLER_MODULES.get(name.partition(".")[0])
     handlers: dict[str, Handler] = import_module(f"{__package__}.{module}").HANDLERS if module else {}
     return handlers.get(name)
@@ -251,7 +253,7 @@ class UsedPoison(Undefined):
     args: tuple[Diagnostic]
 
 
-FAULTS = (Undefined, Unsupported, TooLarge, MemoryError, ValueError, IndexError, OverflowError)
+FAULTS = (Undefined, Unsupported, TooLarge, MemoryError, ValueError, IndexError, ArithmeticError)
 
 
 def _block_of(value: Value) -> Block:

@@ -22,6 +22,7 @@ from rewrite_engine.ir.ops import Op
 from rewrite_engine.ir.types import MemRefType, Type
 from rewrite_engine.semantics.arrays import declared_shape
 from rewrite_engine.semantics.formats import Array, Unsupported
+from rewrite_engine.semantics.former_names import current_name
 from rewrite_engine.semantics.kernels.calls import Undefined
 from rewrite_engine.semantics.marks import FIRST_CAUSE, FREE_SIGN, MARK, split
 
@@ -86,7 +87,7 @@ class Interpreter:
         for table in tables:
             tables += [op for op in table.children() if op.name == "builtin.module"]
             for name, op in self.machine.symbols(table).items():
-                if op.name == "func.func" and op.regions[0].blocks:
+                if current_name(op.name) == "func.func" and op.regions[0].blocks:
                     self.functions.setdefault(name, op)
 
     def function(self, entry: str | None) -> Op:

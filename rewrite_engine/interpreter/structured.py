@@ -120,7 +120,7 @@ def _run_whole(
     frame.indices = point
     totals = [_element(x, map, point) for x, map in zip(arrays[inputs:], maps[inputs:], strict=True)]
     arguments = region.blocks[0].arguments
-    summed = accumulation(machine, region, arguments[-1]) if count > 1 and width < FEW_LANES else None
+    summed = accumulation(machine, region, arguments[-1]) if len(totals) == 1 < count and width < FEW_LANES else None
     stride = CHUNK // width if summed else 1
     machine.foresee(max(count // stride, count * width // ELEMENTS_PER_STEP * machine.plan(region.blocks[0]).cost))
     for start in range(0, count, stride):

@@ -40,7 +40,7 @@ def compute(
         call = (_call.__wrapped__ if attrs.bulky else _call)(definition, attrs, types, results).fresh()
         with np.errstate(all="ignore"):
             arrays = _results(kernel, call, constants)
-        found = list(map(to_attribute, arrays, results))
+        found = [to_attribute(split(array)[0], type) for array, type in zip(arrays, results, strict=True)]
     except (Undefined, Unsupported, TooLarge, Invalid, ValueError, IndexError, OverflowError):
         return None
     size = max(map(_stored, found))

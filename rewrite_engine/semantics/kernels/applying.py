@@ -7,7 +7,7 @@ from functools import reduce
 
 import numpy as np
 
-from rewrite_engine.semantics.formats import Array, Shape
+from rewrite_engine.semantics.formats import Array, Shape, Unsupported
 from rewrite_engine.semantics.kernels.calls import Call, Hazard, Kernel, Undefined
 from rewrite_engine.semantics.marks import FIRST_CAUSE, FREE_SIGN, MARK, alike, join, settled, split
 from rewrite_engine.semantics.types.extents import compatible
@@ -39,7 +39,11 @@ def _run(kernel: Kernel, call: Call, operands: Sequence[Array]) -> list[Array]:
     call.hazards = []
     # Arithmetic on 0-d arrays of Python integers gives bare integers, so those run as vectors.
     lifted = call.wide and kernel.elementwise and not any(operand.ndim for operand in operands)
-    found = kernel.run(call, *([operand.reshape(1) for operand in operands] if lifted else operands))
+    try:
+        found = kernel.run(call, *([operand.reshape(1) for operand in operands] if lifted else operands))
+    except TypeError:
+        # Verifiers let some ops through on element types that NumPy, like their specification, has no meaning for.
+        raise Unsupported("it has no meaning for these element types") from None
     results = [np.asarray(result) for result in found] if type(found) is tuple else [np.asarray(found)]
     if lifted:
         call.hazards = [hazard._replace(where=hazard.where.reshape(())) for hazard in call.hazards]

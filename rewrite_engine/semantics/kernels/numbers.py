@@ -34,9 +34,19 @@ def _product(a: Array, b: Array) -> Array:
 
 def _extreme(on_floats: Function, on_others: np.ufunc) -> Kernel:
     def run(call: Call, a: Array, b: Array) -> Array:
+        if call.output.kind == "complex":
+            # NumPy settles ties and NaNs by position, but the op is commutative.
+            swap = np.where(
+                _bits(a.real) == _bits(b.real), _bits(a.imag) < _bits(b.imag), _bits(a.real) < _bits(b.real)
+            )
+            a, b = np.where(swap, b, a), np.where(swap, a, b)
         return (on_floats if call.output.kind == "float" else on_others)(a, b)
 
     return Kernel(run, reduces=on_others)
+
+
+def _bits(x: Array) -> Array:
+    return np.asarray(x).view(f"u{x.dtype.itemsize}")
 
 
 def power(call: Call, base: Array, exponent: Array) -> Array:
