@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from rewrite_engine.check.firing import Instance, Isolator
 from rewrite_engine.check.lints import Rivals
 from rewrite_engine.check.programs import ENTRY
@@ -9,6 +11,7 @@ from rewrite_engine.check.report import Counterexample
 from rewrite_engine.check.search import Case, Search
 from rewrite_engine.check.tally import Tally
 from rewrite_engine.diagnostics import RuleError
+from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError
 from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.reference import Miss
@@ -44,6 +47,8 @@ class Examination:
         self.search = Search(isolator, instance, seed)
         self.seed = seed
         self.fired = self.compared = 0
+        # A case in which the rule raised an error. A changed result tells more, so the search goes on for one.
+        self.raised: Case | None = None
 
     def run(self, effort: float) -> None:
         instance, tally = self.instance, self.tally
@@ -54,6 +59,8 @@ class Examination:
         if self.fired < FEW_PROGRAMS:
             from_samples = bool(tally.programs[instance.rule.fire] and not self.fired)
             self._examine(min(wanted, 2 * FEW_PROGRAMS), 0 if from_samples else round(EXTRA_ATTEMPTS * effort))
+        if self.raised and not tally.has_failed(instance.info):
+            self._report_error(self.raised)
         if self.rivals.is_shadowed(instance.info):
             for case in self.search.cases(EXTRA_ATTEMPTS // 4):
                 case.program.module.journal.discard(0)
@@ -64,49 +71,56 @@ class Examination:
             tally.note_miss(instance, _why_not(self.search.miss))
 
     def _examine(self, wanted: int, attempts: int) -> None:
-        instance = self.instance
-        for case in () if self.tally.has_failed(instance.info) else self.search.cases(attempts):
+        instance, tally = self.instance, self.tally
+        for case in () if tally.has_failed(instance.info) else self.search.cases(attempts):
             self.fired += 1
-            if self._fails(case, counting=True):
+            if isinstance(case.outcome, RuleError):
+                self.raised = self.raised or case
+            elif self._compare(case, case.outcome):
                 self._refute(case)
             case.program.module.journal.discard(0)
             self.rivals.note_winner(instance, case.program)
             if self.fired % ENDING_INTERVAL == 1:
                 self.rivals.note_ending(instance, case.program)
-            hopeless = self.fired >= MAX_UNRUNNABLE and not self.compared
-            if self.compared >= wanted or hopeless or self.tally.has_failed(instance.info):
+            hopeless = self.fired >= MAX_UNRUNNABLE and not self.compared and not self.raised
+            if self.compared >= wanted or hopeless or tally.has_failed(instance.info):
                 return
 
-    def _fails(self, case: Case, counting: bool = False) -> bool:
-        """Keeps the case and its departure as `worst` if so."""
-        recording, departure = case.outcome, None
-        if not isinstance(recording, RuleError):
-            firings = range(len(recording.firings))
-            try:
-                call = (ENTRY, case.program.parameters)
-                departure = first_departure(recording, firings, RUNS, call, abs(self.seed) << 20 | self.fired)
-            except RunError as error:
-                self.tally.note_obstacle(self.instance.info, error)
-                return False
-            self.compared += counting
-            if departure is None and counting:
-                whole = self.instance.stage.mode != "greedy"
-                fired = (each for index in firings for each in self.tally.fired_in(recording, index))
-                self.tally.note_agreement(fired if whole else [self.instance])
-            if departure is None or self.tally.has_failed(recording.firings[departure.firing][0]):
-                return False
-        self.worst: tuple[Case, Departure | None] = case, departure
-        return True
+    def _departure(self, case: Case, recording: Recording) -> Departure | None:
+        call, seed = (ENTRY, case.program.parameters), abs(self.seed) << 20 | self.fired
+        return first_departure(recording, range(len(recording.firings)), RUNS, call, seed)
+
+    def _compare(self, case: Case, recording: Recording) -> bool:
+        """Whether the case shows a new fault. In a conversion, that may be another rule's."""
+        try:
+            departure = self._departure(case, recording)
+        except RunError as error:
+            self.tally.note_obstacle(self.instance.info, error)
+            return False
+        self.compared += 1
+        if departure:
+            return not self.tally.has_failed(recording.firings[departure.firing][0])
+        fired = (each for index in range(len(recording.firings)) for each in self.tally.fired_in(recording, index))
+        self.tally.note_agreement([self.instance] if self.instance.stage.mode == "greedy" else fired)
+        return False
 
     def _refute(self, case: Case) -> None:
-        self.search.shrunk(case.choices, self._fails)
-        (_, program, outcome), departure = self.worst
-        if isinstance(outcome, RuleError):
-            program.module.journal.discard(0)
-            reason = outcome.message.partition(" failed: ")[2] or outcome.message
-            self.tally.note_failure(self.instance.info, reason, Counterexample(str(program)))
-        elif departure:
-            self.tally.note_departure(outcome, range(len(outcome.firings)), departure)
+        def departure_in(other: Case) -> Departure | None:
+            with suppress(RunError):
+                return None if isinstance(other.outcome, RuleError) else self._departure(other, other.outcome)
+            return None
+
+        simplest = self.search.shrunk(case, departure_in)
+        recording, departure = simplest.outcome, departure_in(simplest)
+        assert departure and not isinstance(recording, RuleError)
+        self.tally.note_departure(recording, range(len(recording.firings)), departure)
+
+    def _report_error(self, case: Case) -> None:
+        _, program, error = self.search.shrunk(case, lambda other: isinstance(other.outcome, RuleError))
+        assert isinstance(error, RuleError)
+        program.module.journal.discard(0)
+        reason = error.message.partition(" failed: ")[2] or error.message
+        self.tally.note_failure(self.instance.info, reason, Counterexample(str(program)))
 
 
 def _why_not(miss: Miss | None) -> str:

@@ -77,6 +77,7 @@ class Isolator:
         self._stages = {id(own): twin for own, twin in zip(ruleset.stages, self._copy.stages, strict=True)}
         self._fires = {fire: self._copy.namespace[fire] for stage in ruleset.stages for _, _, fire in stage.rules}
         self._copy.namespace |= dict.fromkeys(self._fires, _never)
+        self._copy.namespace |= {name: info for name, info in ruleset.namespace.items() if isinstance(info, RuleInfo)}
 
     def fire(self, instance: Instance, program: Program) -> Recording | None:
         """None if the rule does not fire, or refuses its input on purpose. Raises `RuleError` if it is at fault.

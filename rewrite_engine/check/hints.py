@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rewrite_engine.diagnostics import Error, Span
-from rewrite_engine.ir.types import Type
+from rewrite_engine.ir.types import IntegerType, Type
 from rewrite_engine.lang import tree
 from rewrite_engine.rules.compiler.checker import Program
 from rewrite_engine.rules.runtime.support import parse_literal
@@ -26,7 +26,7 @@ def hints_for(rule: tree.Rule, program: Program) -> Hints:
     found: dict[str, dict[Any, None]] = {field: {} for field in Hints._fields}
     # With each node, its file and whether the ops that it names are ones to look for rather than to build.
     pending: list[tuple[Any, Any, bool]] = [(part, file, False) for part in (rule.source, *rule.clauses, rule.result)]
-    seen = set()
+    seen, asks_width = set(), False
     for node, home, sought in pending:
         match node:
             case tree.Literal(value=str(text)):
@@ -37,6 +37,8 @@ def hints_for(rule: tree.Rule, program: Program) -> Hints:
                 seen.add((name, sought))
                 definition, its_file = home.definitions[name]
                 pending += [(part, its_file, sought) for part in (definition.body, *definition.clauses)]
+            case tree.Name(text="bit_width"):
+                asks_width = True
             case tree.Name(text=name) if "." in name:
                 found["ops"] |= {name: None} if sought else {}
             case tree.Name() | tree.Mlir() if type := _type(node.span.text):
@@ -47,6 +49,8 @@ def hints_for(rule: tree.Rule, program: Program) -> Hints:
                 pending += (target, home, True), (node.value, home, sought)
             case _:
                 pending += [(child, home, sought) for child in children(node)]
+    widths = [n * times for n in found["numbers"] for times in (1, 2) if isinstance(n, int) and 1 < n <= 64]
+    found["types"] |= dict.fromkeys(map(IntegerType, widths if asks_width else ()))
     return Hints(*map(tuple, found.values()))
 
 

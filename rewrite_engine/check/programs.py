@@ -30,10 +30,10 @@ from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.reference import ReferenceMatcher
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.run import Run
-from rewrite_engine.semantics import kernels
+from rewrite_engine.semantics import kernels, sampling
 from rewrite_engine.semantics.sampling import domains
 from rewrite_engine.semantics.sampling.draws import Draws
-from rewrite_engine.semantics.sampling.general import encoded, result_type
+from rewrite_engine.semantics.sampling.general import encoded, from_signature, inferred_types, result_type
 from rewrite_engine.semantics.sampling.sketch import shape_in
 from rewrite_engine.syntax.module import Module
 from rewrite_engine.syntax.printer import op_text
@@ -53,10 +53,8 @@ class Program(NamedTuple):
     roots: list[Op]
     parameters: list[Parameter]
     key: tuple[Any, ...]
-
-    @property
-    def size(self) -> tuple[int, int]:
-        return len(self.key), sum(prod(parameter.shape) for parameter in self.parameters)
+    # Its ops, and then its dimensions and elements.
+    size: tuple[int, int]
 
     def __str__(self) -> str:
         return "\n".join(op_text(op, self.module.registry).strip("\n") for op in self.module.op.children())
@@ -68,7 +66,11 @@ def new_run(module: Module, helpers: Mapping[str, Any]) -> Run:
 
 @cache
 def _ops_with_kernels(registry: Registry) -> list[str]:
-    return [name for name in registry.names() if kernels.find(name)]
+    """Those that can be both drawn and run."""
+    found = {name: kernels.find(name) for name in registry.names()}
+    return [
+        n for n, kernel in found.items() if kernel and (kernel.elementwise or sampling.find(n) is not from_signature)
+    ]
 
 
 class Builder:
@@ -99,10 +101,11 @@ class Builder:
         self.actual: dict[Value, Type] = {}
         self.parameters: list[Parameter] = []
         self.label = map("%{}".format, count()).__next__
-        self._reusable: list[Value] = []
+        # The values that a later operand may be too, each with the numbers that it must hold, if any.
+        self._reusable: list[tuple[Value, Any]] = []
         self._guests = 0
         self._blur = draws.pick((None,) * 9 + ("all", "all", "first", "some", "some"))
-        styles = ("arguments",) * 6 + ("shared", "poison", "constants", "mixed")
+        styles = ("arguments",) * 6 + ("shared", "poison", "constants", "later constants", "mixed")
         self._leaves = draws.pick(styles + ("guests", "guests", "mixed") * bool(draws.hints.ops))
 
     @contextmanager
@@ -116,14 +119,18 @@ class Builder:
         outer, reusable = self.block, self._reusable
         for type in types:
             self.actual[block.add_argument(type, self.label(), 0)] = type
-        self.block, self._reusable = block, [*reusable, *block.arguments]
+        self.block, self._reusable = block, [*reusable, *[(argument, None) for argument in block.arguments]]
         yield
         self.block, self._reusable = outer, reusable
 
     def add(self, op: Op, actual: Sequence[Type]) -> Op:
         if any(isinstance(type, ShapedType) and (type.size or 0) > MAX_ELEMENTS for type in actual):
             raise Invalid("it is too large")
+        domains.check_specified(op)
         self.block.append(op)
+        for inner in list(op.walk())[1:]:
+            if not inner.live:
+                inner.activate()
         self.actual.update(zip(op.results, actual, strict=True))
         return op
 
@@ -163,7 +170,8 @@ class Builder:
             verify_dominance(self.module.op, self.module)
         numbers = {value: number for number, value in enumerate(self.actual)}
         forms = [(op.name, op.attrs, op.result_types, *map(numbers.get, op.operands)) for op in ops]
-        return Program(self.module, roots, self.parameters, (*forms, *self.parameters))
+        bulk = sum(len(shape) + prod(shape) for shape in map(shape_in, self.actual.values()))
+        return Program(self.module, roots, self.parameters, (*forms, *self.parameters), (len(ops), bulk))
 
     def _is_open_ended(self) -> bool:
         """Whether the rule may look at ops that are not its operands."""
@@ -173,8 +181,6 @@ class Builder:
         copier = Copier({}, iter(self.label, ""))
         twin = copier.op(op)
         copier.finish()
-        for inner in list(twin.walk())[1:]:
-            inner.activate()
         return self.add(twin, [self.actual[result] for result in op.results])
 
     def _definition(self, name: Any) -> OpDef:
@@ -270,7 +276,8 @@ class Builder:
         numbers: Any = None,
         free: bool = False,
     ) -> Op:
-        type = type or result_type(self.registry, definition, self.draws)
+        with self.at("type"):
+            type = type or result_type(self.registry, definition, self.draws)
         sketch = PatternSketch(self, definition, pattern, type, numbers)
         sketch.spelled, sketch.free = spelled, free
         if not definition.constant:
@@ -283,29 +290,31 @@ class Builder:
 
     def _constant(self, numbers: Any, type: Type, user: str, definition: OpDef | None = None) -> Op:
         attribute = constant_attribute(numbers, type)
-        definition = definition or self.registry.constant_op(
-            user.partition(".")[0] if isinstance(type, TensorType) else ""
-        )
+        definition = definition or self.registry.constant_op(domains.constant_dialect(user, type))
         op = definition.build([], [type], {definition.constant: attribute}, self.label, 0)
         verify_op(op, self.registry)
         return self.add(op, [type])
 
-    def binary(self, name: str, operands: Sequence[Value], attributes: Mapping[str, Any]) -> Op:
-        """An op whose result has the type of its operands."""
+    def simple_op(self, name: str, operands: Sequence[Value], attributes: Mapping[str, Any]) -> Op:
+        """An elementwise op, whose type can be inferred."""
         definition = self._definition(name)
-        op = definition.build(operands, [operands[0].type], encoded(definition, attributes), self.label, 0)
+        named = encoded(definition, attributes)
+        declared = inferred_types(definition, [value.type for value in operands], named) or ()
+        op = definition.build(operands, declared, named, self.label, 0)
         verify_op(op, self.registry)
-        return self.add(op, [self.actual[operands[0]]])
+        return self.add(op, inferred_types(definition, [self.actual[value] for value in operands], named) or ())
 
     def _leaf(self, type: Type, spelled: Type | None, numbers: Any, user: str) -> Value:
         """A value of which the source asks nothing. A guard still may, so not all are arguments."""
         draws, style = self.draws, self._leaves
         if producer := domains.only_producer(type):
             return self._op(self._definition(producer), None, type, None, numbers)
-        if style == "mixed":
+        if draws.chance(0.06) or style == "mixed":
             style = draws.pick(("arguments", "constants", "shared", "guests"))
-        alike = [value for value in self._reusable if self.actual[value] is type and numbers is None]
-        if alike and (style == "shared" or self.block is not self.body) and draws.chance(0.7):
+        elif style == "later constants":
+            style = "constants" if self.parameters else "arguments"
+        alike = [value for value, held in self._reusable if self.actual[value] is type and held == numbers]
+        if alike and (style in ("shared", "guests") or self.block is not self.body) and draws.chance(0.6):
             return draws.pick(alike)
         numeric = isinstance(type, TensorType | VectorType) or type in domains.ELEMENTS[:-1]
         if numeric and (style == "constants" or (numbers is not None and draws.chance(0.5))):
@@ -314,14 +323,14 @@ class Builder:
             self._guests += 1
             op = self._op(self._definition(draws.pick(draws.hints.ops)), None, type, spelled, numbers)
             self._guests -= 1
-            if not op.results:
-                raise Invalid("it gives no value")
+            if not op.results or self.actual[op.results[0]] is not type:
+                raise Invalid("it cannot give this type")
             return op.results[0]
         declared = spelled or (self.blurred(type, user) if numbers is None else type)
         argument = self._argument(type, declared, numbers)
-        source = style == "poison" and numbers is None and domains.poison_source(user, element_type(type))
-        if source and draws.chance(0.6):
-            return self.binary(source[0], [argument, self._argument(type, declared, None)], source[1])
+        source = numbers is None and domains.poison_source(user, element_type(type))
+        if source and (style == "poison" or domains.may_discard_poison(user)) and draws.chance(0.4):
+            return self.simple_op(source[0], [argument, self._argument(type, declared, None)], source[1])
         return argument
 
     def _argument(self, type: Type, declared: Type, numbers: Any) -> Value:
@@ -331,5 +340,5 @@ class Builder:
         self.actual[argument] = type
         leaves = zip(leaf_types([declared]), leaf_types([type]), strict=True)
         self.parameters += [Parameter(leaf, shape_in(static), numbers) for leaf, static in leaves]
-        self._reusable += [argument] * (numbers is None)
+        self._reusable.append((argument, numbers))
         return argument

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from rewrite_engine.check.tally import Tally
@@ -22,10 +22,15 @@ from rewrite_engine.validation.entries import holder
 FIRINGS_PER_FUNCTION = 3
 
 
-def samples_beside(sources: Iterable[Source]) -> list[str]:
-    """The samples of `rules/x.rwr` are in `rules/samples/x.mlir`."""
-    splits = [os.path.split(source.name) for source in sources]
-    paths = [os.path.join(folder, "samples", f"{os.path.splitext(name)[0]}.mlir") for folder, name in splits]
+def samples_beside(sources: Sequence[Source]) -> list[str]:
+    """The samples of `x.rwr` are `samples/x.mlir`, beside that file or beside the first, which imports it."""
+    paths = [
+        os.path.join(
+            os.path.dirname(beside.name), "samples", os.path.splitext(os.path.basename(source.name))[0] + ".mlir"
+        )
+        for source in sources
+        for beside in (source, sources[0])
+    ]
     return list(filter(os.path.isfile, paths))
 
 

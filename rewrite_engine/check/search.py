@@ -111,19 +111,22 @@ class Search:
         if progress == self._best:
             self._closest = [*self._closest[1 - CLOSEST :], choices]
 
-    def shrunk(self, choices: Choices, fails: Callable[[Case], bool]) -> None:
+    def shrunk(self, case: Case, fails: Callable[[Case], object]) -> Case:
         """Lower one choice after another, keeping each change after which a program no larger still `fails`."""
-        steps, improved, program = SHRINKING_STEPS, True, self._build(choices, None)[1]
-        while improved and program:
+        steps, improved = SHRINKING_STEPS, True
+        while improved:
             improved = False
-            for key in list(choices):
-                for lower in range(min(choices.get(key, 0), 4)):
+            for key in list(case.choices):
+                for lower in range(min(case.choices.get(key, 0), 4)):
                     if (steps := steps - 1) < 0:
-                        return
-                    taken, simpler = self._build({**choices, key: lower}, None)
-                    if simpler is None or simpler.size > program.size:
+                        return case
+                    taken, simpler = self._build({**case.choices, key: lower}, None)
+                    if simpler is None or simpler.size > case.program.size:
                         continue
-                    if simpler.key == program.key or ((case := self._try(taken, simpler)) and fails(case)):
-                        improved |= simpler.key != program.key
-                        choices, program = taken, simpler
+                    if simpler.key == case.program.key:
+                        case = case._replace(choices=taken)
                         break
+                    if (other := self._try(taken, simpler)) and fails(other):
+                        case, improved = other, True
+                        break
+        return case

@@ -13,7 +13,7 @@ from rewrite_engine.ir.verifier import verify_op
 from rewrite_engine.rules.compiler import model
 from rewrite_engine.semantics import sampling
 from rewrite_engine.semantics.sampling.general import any_value, encoded, fill_attributes, inferred_types
-from rewrite_engine.semantics.sampling.sketch import Sketch
+from rewrite_engine.semantics.sampling.sketch import Sketch, Step
 
 if TYPE_CHECKING:
     from rewrite_engine.check.programs import Builder
@@ -87,7 +87,7 @@ class PatternSketch(Sketch):
         return [self.builder.actual[value] for value in group]
 
     def region(
-        self, arguments: Sequence[Type], terminator: str, results: Sequence[Type], combiners: Sequence[str] = ()
+        self, arguments: Sequence[Type], terminator: str, results: Sequence[Type], steps: Sequence[Step] = ()
     ) -> None:
         builder, number = self.builder, len(self.regions)
         total = max(len(self.definition.regions), number + 1)
@@ -106,9 +106,10 @@ class PatternSketch(Sketch):
             yielded = []
             for index, pattern in enumerate(operand_patterns(last and last.operands, 0, len(results), len(results))):
                 with builder.at(str(index)):
-                    if pattern is None and combiners:
-                        pair = [block.arguments[index], block.arguments[index - len(results)]]
-                        yielded.append(builder.binary(self.draws.pick(combiners), pair, {}))
+                    if pattern is None and index < len(steps):
+                        name, positions, attributes = steps[index]
+                        operands = [block.arguments[position] for position in positions]
+                        yielded.append(builder.simple_op(name, operands, attributes) if name else operands[0])
                     else:
                         yielded.append(builder.value(pattern, results[index], None, self.definition.name))
             block.append(definition.build(yielded, [], {}, builder.label, 0))
@@ -171,7 +172,7 @@ class PatternSketch(Sketch):
             )
         dynamic = any(DYNAMIC in (type.shape or (DYNAMIC,)) for type in types if isinstance(type, ShapedType))
         inferred = inferred_types(self.definition, types, attributes) if dynamic else None
-        if inferred and not self.spelled and not self.draws.chance(0.25):
+        if inferred and not self.spelled and not (isinstance(actual[0], ShapedType) and self.draws.chance(0.25)):
             return [inferred, blurred, actual]
         return [blurred, *filter(None, [inferred]), *[actual] * (blurred != list(actual))]
 

@@ -13,7 +13,7 @@ from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError
 from rewrite_engine.interpreter.run import Interpreter
 from rewrite_engine.validation.baseline import STEPS, Baseline, Difference, Trial
-from rewrite_engine.validation.entries import entries_reaching, holder
+from rewrite_engine.validation.entries import entries_reaching, holder, is_private
 from rewrite_engine.validation.inputs import Parameter
 
 
@@ -48,8 +48,10 @@ def first_departure(
         seek_firing(recording, index)
         changed[holder(records[index][2])] = None
     inexact = next((index for index in firings if records[index][0].approximate), firings.stop)
+    remaining = interpreter_after(recording, firings.stop).functions
     old = interpreter_after(recording, firings.start)
     entries = [[call[0]]] if call else entries_reaching(old, [op for op in changed if op.live])
+    entries = [names for names in entries if names[0] in remaining or not is_private(old.functions[names[0]])]
     baselines = [Baseline(old, names, runs, inexact < firings.stop, call and call[1], seed) for names in entries]
     new = interpreter_after(recording, firings.stop)
     differences = [(baseline, baseline.difference(new, inexact < firings.stop)) for baseline in baselines]

@@ -58,11 +58,11 @@ def entries_reaching(interpreter: Interpreter, changed: Iterable[Op]) -> list[li
     return [
         [name, *sorted(nx.descendants(uses, name))]
         for name, op in functions.items()
-        if name in reaching and not (_is_private(op) and _is_called(groups, name))
+        if name in reaching and not (is_private(op) and _is_called(groups, name))
     ]
 
 
-def _is_private(function: Op) -> bool:
+def is_private(function: Op) -> bool:
     return function.attrs.all.get("sym_visibility") is StringAttr("private")
 
 

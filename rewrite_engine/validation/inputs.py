@@ -103,7 +103,8 @@ class Inputs:
         format = format_of(parameter.type)
         shape = parameter.shape if rows is None else (rows, *parameter.shape)
         if parameter.value is not None:
-            return np.broadcast_to(array_of(parameter.value, format), shape)
+            given = array_of(parameter.value, format)
+            return np.broadcast_to(given.reshape(parameter.shape) if given.ndim else given, shape)
         if format.kind != "complex":
             return self._array(format, shape, style)
         array = np.empty(shape, format.dtype)

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 from rewrite_engine.diagnostics import Diagnostic, Error, note
 from rewrite_engine.drivers.recording import Recording
@@ -12,6 +14,7 @@ from rewrite_engine.validation.departures import Departure, first_departure, see
 from rewrite_engine.validation.showing import array_text, summary
 
 RUNS = 32
+EXACT_STRETCHES = 6
 MAX_SHOWN_INPUTS = 8
 
 
@@ -33,7 +36,7 @@ def validate_run(recording: Recording) -> None:
     try:
         try:
             with recording.journal.revisited():
-                found = first_departure(recording, range(len(recording.firings)), RUNS)
+                found = _first_departure(recording)
         except RunError as error:
             first, *more = error.diagnostics
             raise ValidationError(f"cannot validate: {first.message}", first.span, more) from None
@@ -43,6 +46,20 @@ def validate_run(recording: Recording) -> None:
         recording.outcome = "error"
         recording.journal.seek(0)
         raise
+
+
+def _first_departure(recording: Recording) -> Departure | None:
+    """The tolerance for approximate rules would hide a small fault of another, so exact stretches are compared too."""
+    found = first_departure(recording, range(len(recording.firings)), RUNS)
+    inexact = [index for index, (rule, *_) in enumerate(recording.firings) if rule.approximate]
+    end = found.firing if found else len(recording.firings)
+    stretches = [range(start + 1, min(stop, end)) for start, stop in pairwise([-1, *inexact, end])] if inexact else []
+    for firings in sorted(sorted(stretches, key=len)[-EXACT_STRETCHES:], key=lambda stretch: stretch.start):
+        # Half-way through a conversion the module may not run, but the whole has been compared already.
+        with suppress(RunError):
+            if earlier := first_departure(recording, firings, RUNS):
+                return earlier
+    return found
 
 
 def _explained(recording: Recording, departure: Departure) -> ValidationError:

@@ -14,7 +14,7 @@ from rewrite_engine.semantics.sampling.general import from_signature
 from rewrite_engine.semantics.sampling.sketch import Sampler
 
 MODULES = {
-    **dict.fromkeys(("stablehlo", "mhlo", "chlo"), "hlo"),
+    **dict.fromkeys(("stablehlo", "mhlo", "chlo", "shape"), "hlo"),
     **dict.fromkeys(("arith", "scf", "tensor", "memref", "linalg"), "core"),
     "tosa": "tosa",
 }

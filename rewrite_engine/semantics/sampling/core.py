@@ -23,6 +23,7 @@ from rewrite_engine.semantics.sampling.draws import Shape
 from rewrite_engine.semantics.sampling.general import elements_of, qualified
 from rewrite_engine.semantics.sampling.sketch import (
     Sketch,
+    Step,
     concatenating,
     inserted,
     padding,
@@ -45,11 +46,12 @@ def _select(s: Sketch) -> None:
     s.operand(s.operand(s.result))
 
 
-def _combiners(element: Type) -> list[str]:
+def _combining(s: Sketch, first: int, second: int) -> list[Step]:
+    element = s.element
     names = (
         ("addf", "mulf", "subf", "maximumf") if isinstance(element, FloatType) else ("addi", "muli", "subi", "maxsi")
     )
-    return [f"arith.{name}" for name in names]
+    return [Step(f"arith.{s.draws.pick(names)}", (first, second))]
 
 
 def _if(s: Sketch) -> None:
@@ -63,7 +65,7 @@ def _for(s: Sketch) -> None:
     for numbers in ((0, 1, 2), (0, 1, 2, 3, 5), (1, 2)):
         s.operand(INDEX, s.draws.pick(numbers))
     s.results = s.operands([s.result] * s.count(s.position + 1, s.position + 1))
-    s.region([INDEX, *s.results], "scf.yield", s.results, _combiners(s.element) if s.draws.chance(0.7) else ())
+    s.region([INDEX, *s.results], "scf.yield", s.results, _combining(s, 1, 1) if s.draws.chance(0.6) else ())
 
 
 def _same(s: Sketch) -> None:
@@ -82,6 +84,11 @@ def _dynamic_sizes(s: Sketch) -> None:
     _numbers(s, [size for size, shown in zip(s.shape, shape_in(s.declared()), strict=False) if shown == DYNAMIC])
 
 
+def _allocate(s: Sketch) -> None:
+    _dynamic_sizes(s)
+    s.operands([])
+
+
 def _splat(s: Sketch) -> None:
     s.operand(s.element)
     _dynamic_sizes(s)
@@ -89,9 +96,9 @@ def _splat(s: Sketch) -> None:
 
 def _from_elements(s: Sketch) -> None:
     if s.free:
-        s.result = s.like([s.count(1, 3)])
-    count = prod(s.shape)
-    s.operands([s.element] * count, s.value if isinstance(s.value, tuple) else None)
+        count = s.count(1, 3)
+        s.result = s.like([] if count == 1 and s.draws.chance(0.5) else [count])
+    s.operands([s.element] * prod(s.shape), s.value if isinstance(s.value, tuple) else None)
 
 
 def _element_of(s: Sketch, holder: Type) -> None:
@@ -213,7 +220,7 @@ def _generic(s: Sketch) -> None:
     count = s.count(1, 2)
     _structured(s, [s.like(s.shape)] * count)
     s.set(indexing_maps=(AffineMapAttr.identity(s.rank),) * (count + 1), iterator_types=("parallel",) * s.rank)
-    s.region([s.element] * (count + 1), "linalg.yield", [s.element], _combiners(s.element))
+    s.region([s.element] * (count + 1), "linalg.yield", [s.element], _combining(s, 0, count - 1))
 
 
 SAMPLERS = {
@@ -221,7 +228,7 @@ SAMPLERS = {
     "scf.if": _if,
     "scf.for": _for,
     **qualified(("tensor", "memref"), {"cast": _same, "rank": _rank, "dim": _dim}),
-    **qualified(("memref",), {"alloc alloca": _dynamic_sizes, "load": _extract, "store": _insert, "copy": _copy}),
+    **qualified(("memref",), {"alloc alloca": _allocate, "load": _extract, "store": _insert, "copy": _copy}),
     **qualified(
         ("tensor",),
         {

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.ops import Op
 from rewrite_engine.ir.types import (
     BF16,
     F16,
@@ -17,7 +19,11 @@ from rewrite_engine.ir.types import (
     DialectType,
     FloatType,
     IntegerType,
+    ShapedType,
+    TensorType,
     Type,
+    VectorType,
+    element_type,
 )
 
 FLOATS = (F32, F64, F16, BF16)
@@ -27,6 +33,7 @@ UNSIGNED = (IntegerType(8, "unsigned"), IntegerType(32, "unsigned"))
 ELEMENTS = (I32, F32, I8, I1, F64, I64, F16, BF16, I16, INDEX, *UNSIGNED, ComplexType(F32))
 
 _HLO = ("stablehlo", "mhlo", "chlo")
+_HLO_WIDTHS = (1, 2, 4, 8, 16, 32, 64)
 _TOSA_FLOATS = (F32, F16, BF16)
 _TOSA_NUMBERS = (I32, *_TOSA_FLOATS, I8, I16)
 _TOSA = {
@@ -41,6 +48,7 @@ _TOSA = {
     )
     for name in names.split()
 }
+_TOSA_AXES = ("transpose", "slice", "pad", "tile")
 # The order of the terms is up to the implementation, and so the last bits of a float result are too.
 _UNORDERED = ("dot", "dot_general", "einsum", "convolution", "reduce", "reduce_window", "reduce_sum", "reduce_product")
 
@@ -52,14 +60,38 @@ def operand_elements(name: str, extra: tuple[Type, ...] = ()) -> tuple[Type, ...
         return _TOSA.get(op, (*_TOSA_NUMBERS, I1))
     elements = tuple(dict.fromkeys((*ELEMENTS, *extra)))
     if dialect in _HLO:
-        return tuple([type for type in elements if type is not INDEX])
+        return tuple([type for type in elements if type is not INDEX and getattr(type, "width", 1) in _HLO_WIDTHS])
     if dialect in ("linalg", "scf", "memref", "tensor"):
         return tuple([type for type in elements if type in extra or type in (*INTEGERS, *FLOATS, I1, INDEX)])
     return elements
 
 
 def may_be_unranked(name: str) -> bool:
-    return name.partition(".")[0] not in _HLO
+    return name.partition(".")[0] in ("tensor", "memref", "tosa", "mhlo")
+
+
+def takes_only_tensors(name: str) -> bool:
+    return name.partition(".")[0] in (*_HLO, "tosa")
+
+
+def check_specified(op: Op) -> None:
+    """Raises `Invalid` for a form that passes our verifier, but that the op's own dialect forbids."""
+    types = [*[value.type for value in op.operands], *op.result_types]
+    shapes = [type.shape for type in types if isinstance(type, ShapedType)]
+    if any(isinstance(type, VectorType) and isinstance(type.element, ComplexType) for type in types):
+        raise Invalid("a vector cannot hold complex numbers")
+    dialect, _, name = op.name.partition(".")
+    if dialect == "tosa" and (any(0 in (shape or ()) for shape in shapes) or (name in _TOSA_AXES and () in shapes)):
+        raise Invalid("tosa has no empty tensors, and this op no scalars")
+    if name == "bitcast_convert" and any(
+        type is I1 or isinstance(type, ComplexType) for type in map(element_type, types)
+    ):
+        raise Invalid("these bits have no portable layout")
+
+
+def constant_dialect(user: str, type: Type) -> str:
+    """The dialect whose constant op an op named `user` would take. Empty for the default one."""
+    return user.partition(".")[0] if isinstance(type, TensorType) and type.element is not INDEX else ""
 
 
 def sums_in_any_order(name: str) -> bool:
@@ -70,6 +102,10 @@ def sums_in_any_order(name: str) -> bool:
 def only_producer(type: Type) -> str | None:
     """The op that must give a type which no function argument can have."""
     return "tosa.const_shape" if isinstance(type, DialectType) and type.text.startswith("!tosa.shape") else None
+
+
+def may_discard_poison(name: str) -> bool:
+    return name == "arith.select"
 
 
 def poison_source(user: str, element: Type) -> tuple[str, dict[str, tuple[str, ...]]] | None:

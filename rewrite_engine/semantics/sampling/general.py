@@ -11,7 +11,7 @@ from rewrite_engine.ir.definitions import SEGMENT_SIZES, AttributeDef, Attribute
 from rewrite_engine.ir.ops import Value
 from rewrite_engine.ir.types import I1, INDEX, MemRefType, ShapedType, TensorType, Type, VectorType, element_type
 from rewrite_engine.ir.verifier import check_attributes, verify_op
-from rewrite_engine.semantics.sampling.domains import ELEMENTS, operand_elements
+from rewrite_engine.semantics.sampling.domains import ELEMENTS, operand_elements, takes_only_tensors
 from rewrite_engine.semantics.sampling.draws import Draws, Hints, Shape
 from rewrite_engine.semantics.sampling.sketch import Sketch, with_element
 
@@ -56,7 +56,8 @@ def _result_options(registry: Registry, definition: OpDef, extra: tuple[Type, ..
     proven = {}
     for element in dict.fromkeys((*elements, I1)):
         fitting = [name for name, make in _CONTAINERS.items() if _accepts(slot, make((2,), element))]
-        fitting = [name for name in _WEIGHTED if name in fitting] or fitting
+        usual = ("tensor",) if takes_only_tensors(definition.name) else _WEIGHTED
+        fitting = [name for name in usual if name in fitting] or fitting
         if fitting and element in elements:
             options[element] = fitting
         if fitting and source_elements(registry, definition, _CONTAINERS[fitting[0]]((2,), element), 0, elements):
@@ -103,21 +104,24 @@ def inferred_types(
     return definition.infer(types, definition.plain(attrs)) if definition.infer else None
 
 
-def source_element(s: Sketch) -> Type:
+def source_element(s: Sketch, converting: bool = True) -> Type:
     """An element type for the operands of an op that keeps their shape."""
     small = s.like((2,)) if isinstance(s.result, ShapedType) else s.result
     found = source_elements(s.registry, s.definition, small, s.position, elements_of(s))
+    if s.element in found and not converting:
+        return s.element
     if len(found) > 1:
         return s.draws.element(found)
     return found[0] if found else s.draws.element(elements_of(s)) if s.draws.chance(0.2) else s.element
 
 
-def from_signature(s: Sketch) -> None:
+def from_signature(s: Sketch, converting: bool = False) -> None:
+    """Only an op that is elementwise or `converting` gets operands of another element type when its own would do."""
     definition = s.definition
     if definition.open:
         s.operands([s.result] * s.count(1, 2))
         return
-    usual = with_element(s.result, source_element(s))
+    usual = with_element(s.result, source_element(s, converting or definition.elementwise))
     bound: dict[str, Type] = {}
     for slot in definition.operands:
         count = 1 if slot.arity == "one" else s.count(0, 1 if slot.arity == "optional" else 2)

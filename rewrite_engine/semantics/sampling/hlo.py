@@ -3,23 +3,38 @@
 from __future__ import annotations
 
 from rewrite_engine.ir.definitions import Invalid
-from rewrite_engine.ir.types import I1, I32, I64, ComplexType, FloatType, TensorType, TupleType, Type, element_type
+from rewrite_engine.ir.types import (
+    I1,
+    I32,
+    I64,
+    INDEX,
+    ComplexType,
+    FloatType,
+    TensorType,
+    TupleType,
+    Type,
+    element_type,
+)
 from rewrite_engine.semantics.sampling.draws import Shape
 from rewrite_engine.semantics.sampling.general import elements_of, from_signature, qualified, source_element
 from rewrite_engine.semantics.sampling.sketch import (
     Sketch,
+    Step,
     concatenating,
     inserted,
     padding,
+    shape_in,
     transposing,
     window,
     with_element,
 )
 
 
-def _vector(s: Sketch, numbers: Shape) -> None:
-    """An operand that holds a shape or bounds."""
-    s.operand(TensorType([len(numbers)], I64), numbers)
+def _vectors(s: Sketch, *rows: Shape) -> None:
+    """Operands that hold a shape or bounds."""
+    element = s.draws.pick((I64, I32, INDEX))
+    for numbers in rows:
+        s.operand(TensorType([len(numbers)], element), numbers)
 
 
 def _ordering(s: Sketch, element: Type) -> None:
@@ -75,7 +90,7 @@ def _iota(s: Sketch) -> None:
 def _dynamic(s: Sketch) -> None:
     """The op that takes the shape of its result as a last operand."""
     SAMPLERS[s.definition.name.replace("dynamic_", "")](s)
-    _vector(s, s.shape)
+    _vectors(s, s.shape)
 
 
 def _reverse(s: Sketch) -> None:
@@ -95,8 +110,7 @@ def _slice(s: Sketch) -> None:
 def _real_dynamic_slice(s: Sketch) -> None:
     whole, *bounds = window(s)
     s.shaped_operand(whole)
-    for numbers in bounds:
-        _vector(s, numbers)
+    _vectors(s, *bounds)
 
 
 def _starts(s: Sketch, rank: int) -> None:
@@ -121,9 +135,8 @@ def _pad(s: Sketch) -> None:
     s.shaped_operand(())
     if "interior_padding" in s.definition.attributes:
         s.set(edge_padding_low=low, edge_padding_high=high, interior_padding=gaps)
-        return
-    for numbers in (low, high, gaps):
-        _vector(s, numbers)
+    else:
+        _vectors(s, low, high, gaps)
 
 
 def _gather(s: Sketch) -> None:
@@ -143,7 +156,7 @@ def _gather(s: Sketch) -> None:
     if "slice_sizes" in s.definition.attributes:
         s.set(slice_sizes=sizes)
     else:
-        _vector(s, sizes)
+        _vectors(s, sizes)
 
 
 def _combine(s: Sketch, count: int) -> None:
@@ -151,7 +164,8 @@ def _combine(s: Sketch, count: int) -> None:
     scalars = [s.like(())] * count
     bitwise = () if isinstance(s.element, FloatType | ComplexType) else ("and", "or")
     names = [f"{s.dialect}.{name}" for name in ("add", "maximum", "minimum", "multiply", *bitwise)]
-    s.region(scalars * 2, f"{s.dialect}.return", scalars, names)
+    steps = [Step(s.draws.pick(names), (lane, lane + count)) for lane in range(count)]
+    s.region(scalars * 2, f"{s.dialect}.return", scalars, steps)
 
 
 def _inputs_and_initial_values(s: Sketch, shape: Shape) -> None:
@@ -184,6 +198,44 @@ def _scatter(s: Sketch) -> None:
     s.set(scatter_dimension_numbers={**numbers, "scatter_dims_to_operand_dims": (0,)})
     s.set(indices_are_sorted=None, unique_indices=None)
     _combine(s, 1)
+
+
+def _sort(s: Sketch) -> None:
+    """It is stable, or else the order of equal keys would be open."""
+    count, rank = s.count(s.position + 1, s.position + 3), s.rank
+    s.operands([s.like(s.shape)] * count)
+    s.set(dimension=s.draws.below(rank) - rank * s.draws.chance(0.3), is_stable=True)
+    key = 2 * s.draws.below(count)
+    order = {"compare_type": "TOTALORDER"} if isinstance(s.element, FloatType) else {}
+    step = Step(f"{s.dialect}.compare", (key, key + 1), {**order, "comparison_direction": s.draws.pick(("LT", "GT"))})
+    s.region([s.like(())] * 2 * count, f"{s.dialect}.return", [TensorType((), I1)], [step])
+
+
+def _while(s: Sketch) -> None:
+    """The last three values count the turns: a counter, its limit and its step."""
+    count, counter = s.count(s.position + 4, s.position + 5) - 3, TensorType((), I32)
+    types = s.operands([*[s.like(s.shape)] * count, *[counter] * 3], [*[None] * count, 0, s.draws.below(4), 1])
+    ending, add = f"{s.dialect}.return", f"{s.dialect}.add"
+    below = Step(f"{s.dialect}.compare", (count, count + 1), {"comparison_direction": "LT"})
+    s.region(types, ending, [TensorType((), I1)], [below])
+    steps = [Step(s.draws.pick((add, add, "")), (lane, s.draws.below(count))) for lane in range(count)]
+    s.region(
+        types, ending, types, [*steps, Step(add, (count, count + 2)), Step("", [count + 1]), Step("", [count + 2])]
+    )
+
+
+def _extents(s: Sketch) -> Shape:
+    """The numbers in the result of an op of the shape dialect."""
+    extents = s.value if isinstance(s.value, tuple) else s.draws.shape()
+    if not s.free and s.result is not TensorType([len(extents)], INDEX):
+        raise Invalid("a shape is a vector of indices")
+    s.result = TensorType([len(extents)], INDEX)
+    return extents
+
+
+def _shape_of(s: Sketch) -> None:
+    shape = s.operand(TensorType(_extents(s), s.draws.element([e for e in elements_of(s) if e is not INDEX])))
+    s.result = TensorType([len(shape_in(shape))], INDEX)
 
 
 def _dot(s: Sketch) -> None:
@@ -263,12 +315,6 @@ def _implicitly_broadcasting(s: Sketch) -> None:
         s.set(broadcast_dimensions=None)
 
 
-def _bitcast(s: Sketch) -> None:
-    from_signature(s)
-    if s.element is I1 or isinstance(s.element, ComplexType):
-        raise Invalid("these bits have no portable layout")
-
-
 _BROADCASTING = (
     "add maximum minimum multiply and or xor atan2 divide next_after power remainder subtract complex compare select"
     " shift_left shift_right_arithmetic shift_right_logical"
@@ -279,7 +325,7 @@ SAMPLERS = qualified(
         "compare": _compare,
         "select": _select,
         "clamp": _clamp,
-        "bitcast_convert": _bitcast,
+        "bitcast_convert": lambda s: from_signature(s, converting=True),
         "transpose": transposing("permutation"),
         "concatenate": concatenating("dimension"),
         "broadcast": _broadcast,
@@ -298,6 +344,8 @@ SAMPLERS = qualified(
         "scatter": _scatter,
         "reduce": _reduce,
         "reduce_window": _reduce_window,
+        "sort": _sort,
+        "while": _while,
         "dot": _dot,
         "dot_general": _dot_general,
         "convolution": _convolution,
@@ -306,3 +354,4 @@ SAMPLERS = qualified(
         "if case": _branches,
     },
 ) | {f"chlo.broadcast_{name}": _implicitly_broadcasting for name in _BROADCASTING.split()}
+SAMPLERS |= {"shape.shape_of": _shape_of, "shape.const_shape": lambda s: s.set(shape=_extents(s))}

@@ -3,14 +3,22 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from rewrite_engine.ir.definitions import Invalid, OpDef, Registry
 from rewrite_engine.ir.types import ShapedType, TensorType, Type, element_type
 from rewrite_engine.semantics.sampling.draws import Draws, Shape
 
 Sampler: TypeAlias = "Callable[[Sketch], None]"
+
+
+class Step(NamedTuple):
+    """An op on the arguments of a region that have these positions. Without a name, the first of those itself."""
+
+    name: str
+    operands: Sequence[int]
+    attributes: Mapping[str, Any] = {}
 
 
 class Sketch(ABC):
@@ -41,9 +49,9 @@ class Sketch(ABC):
 
     @abstractmethod
     def region(
-        self, arguments: Sequence[Type], terminator: str, results: Sequence[Type], combiners: Sequence[str] = ()
+        self, arguments: Sequence[Type], terminator: str, results: Sequence[Type], steps: Sequence[Step] = ()
     ) -> None:
-        """Make the next region. With `combiners`, one of those binary ops gives each result from two arguments."""
+        """Make the next region. Unless the rule says otherwise, `steps` give its results, or else any values do."""
 
     @abstractmethod
     def wanted(self, name: str) -> Any:
@@ -153,7 +161,7 @@ def window(s: Sketch, strided: bool = True) -> tuple[Shape, Shape, Shape, Shape]
 
 
 def padding(s: Sketch, general: bool) -> tuple[Shape, Shape, Shape, Shape]:
-    """A shape, and the low, high and interior padding that give the result's. Only `general` padding may be negative."""
+    """A shape, and the low, high and interior padding that give the result's. Only `general` may be negative."""
     draws, columns = s.draws, []
     padded = draws.chance(0.85)
     for size in s.shape:

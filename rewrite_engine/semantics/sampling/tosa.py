@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from rewrite_engine.ir.attributes import scalar_attribute
 from rewrite_engine.ir.definitions import Invalid
-from rewrite_engine.ir.types import I1, I8, I32, FloatType, TensorType, Type
+from rewrite_engine.ir.types import F32, I1, I8, I32, FloatType, TensorType, Type
 from rewrite_engine.semantics.sampling.draws import Shape
 from rewrite_engine.semantics.sampling.general import elements_of, qualified
 from rewrite_engine.semantics.sampling.sketch import (
@@ -114,6 +114,24 @@ def _tile(s: Sketch) -> None:
     _shape_operand(s, multiples)
 
 
+def _matmul(s: Sketch) -> None:
+    if s.element is not F32:
+        raise Invalid("other element types widen")
+    batch, rows, columns = s.draws.sizes(3) if s.free else s.shape
+    inner = s.draws.size()
+    s.shaped_operand((batch, rows, inner))
+    s.shaped_operand((batch, inner, columns))
+    for _ in range(2):
+        s.operand(s.like((1,)), 0)
+
+
+def _gather(s: Sketch) -> None:
+    batch, taken, width = s.draws.sizes(3) if s.free else s.shape
+    rows = s.draws.size()
+    s.shaped_operand((batch, rows, width))
+    s.operand(TensorType((batch, taken), I32), tuple([s.draws.below(rows) for _ in range(batch * taken)]))
+
+
 SAMPLERS = qualified(
     ("tosa",),
     {
@@ -132,6 +150,8 @@ SAMPLERS = qualified(
         "reshape": _reshape,
         "slice": _slice,
         "pad": _pad,
+        "matmul": _matmul,
+        "gather": _gather,
         "tile": _tile,
         "const_shape": _const_shape,
     },

@@ -1,0 +1,20 @@
+import pytest
+
+from rewrite_engine import engine
+from rewrite_engine.check import check_rules
+from rewrite_engine.check.lints import unused_variables
+
+
+def own_rules(name):
+    """The rules of a set, less those of the other sets that it imports, which have their own turn."""
+    ruleset, sets = engine.load_rules(name), engine.shipped_sets()
+    imported = [other for other, path in sets.items() if path in [source.name for source in ruleset.sources[1:]]]
+    theirs = {rule.name for other in imported for rule in engine.load_rules(other)}
+    return [rule.name for rule in ruleset if rule.name not in theirs]
+
+
+@pytest.mark.parametrize("name", engine.shipped_sets())
+def test_every_shipped_rule_is_exercised_and_passes(name):
+    report = check_rules(name, only=own_rules(name))
+    assert report.passed and not (report.failed or report.unchecked or report.lints), str(report)
+    assert not [str(lint) for lint in unused_variables(engine.load_rules(name).program.files)]
