@@ -7,6 +7,7 @@ from typing import Any, Protocol, TypeAlias
 
 import networkx as nx
 
+from rewrite_engine.ir.journal import Journal
 from rewrite_engine.ir.ops import Argument, Op, Result, Value
 
 Node: TypeAlias = "Op | Argument"
@@ -15,6 +16,7 @@ Neighbours: TypeAlias = "dict[Node, dict[int, dict[str, int]]]"
 
 class Rooted(Protocol):
     op: Op
+    journal: Journal | None
 
 
 def node_of(value: Value) -> Node:
@@ -56,6 +58,7 @@ class _ByNode(Mapping[Any, Any]):
     def __init__(self, module: Rooted, describe: Callable[[Node], Any]) -> None:
         self.module = module
         self.describe = describe
+        self._counted: tuple[Any, int] = (None, 0)
 
     def __iter__(self) -> Iterator[Node]:
         for op in self.module.op.walk():
@@ -65,7 +68,12 @@ class _ByNode(Mapping[Any, Any]):
                     yield from block.arguments
 
     def __len__(self) -> int:
-        return sum(1 for _ in self)
+        """Counted once for each state of the module, since networkx asks even for a query about one node."""
+        journal = self.module.journal
+        state = (journal, journal and journal.position)
+        if self._counted[0] != state:
+            self._counted = state, sum(1 for _ in self)
+        return self._counted[1]
 
     def __bool__(self) -> bool:
         return True

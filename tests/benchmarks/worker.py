@@ -28,6 +28,36 @@ def round_trip(path):
     return timed(lambda: engine.parse_module(text).to_text(locations=".loc." in path))[:1]
 
 
+def feature(name, rules, path):
+    """One feature of the API, with everything before it left out of the time."""
+    import networkx as nx
+
+    from rewrite_engine import engine
+
+    if name == "apply":
+        ruleset = engine.load_rules(rules)
+        return timed(lambda: str(engine.apply(engine.load_module(path, dialects=ruleset), ruleset).module))[:1]
+    module = engine.load_module(path)
+    if name == "graph":
+        graph, last = module.graph, list(module.walk())[-1]
+        return timed(lambda: (list(nx.topological_sort(graph)), [nx.descendants(graph, last) for _ in range(1000)]))[:1]
+    if name in ("save", "html"):
+        trace = engine.apply(module, rules).trace
+        return timed(trace.to_html if name == "html" else lambda: trace.save(f"{path}.jsonl"))[:1]
+    calls = {
+        "why-not": lambda: engine.why_not(module, rules, "factor_mul"),
+        "validate": lambda: engine.apply(module, rules, validate=True),
+        "run": lambda: engine.run(module, "f", 1),
+    }
+    return timed(calls[name])[:1]
+
+
+def check(rules):
+    from rewrite_engine.check import check_rules
+
+    return timed(lambda: check_rules(rules))[:1]
+
+
 def xdsl(rules, path):
     """The seconds of the pass alone, the arith ops left, and the seconds of reading, rewriting and printing."""
     from xdsl.context import Context

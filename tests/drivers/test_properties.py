@@ -31,6 +31,7 @@ def by_reference(module, ruleset):
 def edges(module):
     graph = module.graph
     number = {node: index for index, node in enumerate(graph)}
+    assert len(graph) == len(number)
     forward = sorted(
         (number[a], number[b], key, data["result"]) for a, b, key, data in graph.edges(keys=True, data=True)
     )
@@ -41,6 +42,7 @@ def edges(module):
 def check_run(text, ruleset):
     module, twin = engine.parse_module(text), engine.parse_module(text)
     graph, before = module.graph, str(module)
+    assert len(graph) > 2
     result = engine.apply(module, ruleset)
     after = module.to_text(locations=True)
 
