@@ -10,6 +10,7 @@ from rewrite_engine.drivers.greedy import Greedy
 from rewrite_engine.drivers.recording import LimitReached, Recording
 from rewrite_engine.ir.bulk import BulkWork
 from rewrite_engine.ir.definitions import Registry
+from rewrite_engine.ir.journal import recount
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.ir.verifier import OpError, verify_placed
 from rewrite_engine.rules.ruleset import RuleSet
@@ -34,10 +35,12 @@ def apply(recording: Recording, limit: int | None = None, budget: int = BUDGET) 
                     run_stage(recording, ruleset, stage, limit, budget)
         except LimitReached:
             recording.outcome = "limit"
-        except BaseException:
+        except BaseException as error:
             recording.outcome = "error"
             recording.journal.seek(0)
             module.registry = before
+            if not isinstance(error, Error):
+                recount(module.op)
             raise
 
 

@@ -64,6 +64,16 @@ class Journal:
                 journal.seek(position)
 
 
+def recount(root: Op) -> None:
+    """Work out every use afresh, after an edit that was cut short."""
+    ops = list(root.walk())
+    for op in ops:
+        for value in (*op.results, *(a for region in op.regions for block in region.blocks for a in block.arguments)):
+            value.uses = 0
+    for op in ops:
+        op.activate()
+
+
 def _play(entry: Entry) -> Entry:
     if isinstance(entry, Op):
         _toggle(entry)

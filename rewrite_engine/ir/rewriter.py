@@ -2,6 +2,9 @@
 
 Every edit keeps use counts right, goes into the journal that undo and the trace read, and leaves in `touched` the ops
 that were built or whose name, attributes or operands changed. A pure op that loses its last use is erased at once.
+
+Python delivers Ctrl-C only at calls and loops. No call stands between linking or unlinking an op and its entry, so an
+interrupted edit can leave use counts wrong, but never the journal.
 """
 
 from __future__ import annotations
@@ -33,6 +36,7 @@ class Rewriter:
     def insert(self, op: Op, before: Op) -> None:
         """Add a detached op, with everything nested in it."""
         op.place_before(before)
+        op.live = self.stamp
         self.entries.append(op)
         for inner in op.walk() if op.regions else (op,):
             inner.activate(self.stamp)
@@ -103,10 +107,10 @@ class Rewriter:
 
     def _unlink(self, op: Op) -> list[Value]:
         """Take `op` out of its block, and return the values that it and its regions used."""
-        self.entries.append(op)
         op.prev.next = following = op.next
         following.prev = op.prev
         op.live = 0
+        self.entries.append(op)
         if not op.regions:
             return op.operands
         used = []
@@ -125,10 +129,10 @@ class Rewriter:
                 continue
             if value.name in pure and value.live and not value.regions:
                 # The commonest edit of all, so `_unlink` is written out for it.
-                self.entries.append(value)
                 value.prev.next = following = value.next
                 following.prev = value.prev
                 value.live = 0
+                self.entries.append(value)
                 pending += value.operands
             elif (op := value.producer) is not None and op.live and self.is_dead(op):
                 pending += self._unlink(op)

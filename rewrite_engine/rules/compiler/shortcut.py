@@ -99,8 +99,8 @@ def shortcut(rule: model.Rule) -> tuple[model.Rule, list[str]]:
         edits.append(f"run.rewriter.replace_uses(op, {result.text})")
         below.insert(0, "op")
     for name in below:
-        edits += f"entries.append({name})", f"{name}.prev.next = {name}.next", f"{name}.next.prev = {name}.prev"
-        edits.append(f"{name}.live = {name}.uses = 0")
+        edits += f"{name}.prev.next = {name}.next", f"{name}.next.prev = {name}.prev"
+        edits += f"{name}.live = {name}.uses = 0", f"entries.append({name})"
     edits += (f"{name}.uses -= {count}" for name, count in lost.items() if count and name in kept)
     for name, count in lost.items():
         if name not in kept:
