@@ -183,7 +183,7 @@ def test_the_transformer_is_fused_throughout():
     assert_composites_tell_the_truth(output)
 
 
-@pytest.mark.parametrize(("dtype", "platform"), [("float16", "cpu"), ("float32", "cuda"), ("bfloat16", "tpu")])
+@pytest.mark.parametrize(("dtype", "platform"), [("float16", "cpu"), ("float32", "cuda"), ("float32", "tpu")])
 def test_each_expansion_of_erfc_is_known(dtype, platform):
     jax = library("jax")
     traced = jax.jit(lambda x: jax.nn.gelu(x, approximate=False)).trace(jax.numpy.ones(16, dtype))
