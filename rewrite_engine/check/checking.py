@@ -45,7 +45,7 @@ def check_rules(
     lints = [] if named else list(unused_variables(file for file in ruleset.program.files if file.source.name in own))
 
     paths = [samples] if isinstance(samples, str | os.PathLike) else samples
-    for part in sample_parts([*map(os.fspath, paths), *samples_beside(sources)]):
+    for part in sample_parts([*[os.fspath(path) for path in paths], *samples_beside(sources)]):
         progress(f"{part.name}:{part.first_line}")
         lints += check_sample(ruleset, part, tally, max(1, round(SAMPLE_RUNS * effort)), seed)
     for instance in instances:

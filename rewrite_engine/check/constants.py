@@ -40,7 +40,9 @@ class Constants:
     def _real(self, format: Format) -> Number:
         draws = self.draws
         ordinary = self.approximate and not format.integral
-        way = draws.pick(("edge", "edge", "edge", "edge", "small", "small", "notable", "notable", "hint", "earlier"))
+        way = draws.pick(
+            ("edge", "edge", "edge", "edge", "small", "small", "notable", "notable", "width", "hint", "earlier")
+        )
         known = {"hint": draws.hints.numbers, "earlier": self.earlier}.get(way)
         found: Number
         if known:
@@ -50,6 +52,8 @@ class Constants:
             )
         elif ordinary:
             found = draws.pick(_ORDINARY)
+        elif way == "width" and format.integral:
+            found = draws.pick((format.width - 1, format.width // 2, format.width, draws.below(format.width)))
         elif way == "small":
             found = draws.pick((2, 3, 4, 1, 5, 6, 7, 8, -4))
         else:

@@ -15,13 +15,14 @@ from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError
 from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.reference import Miss
-from rewrite_engine.validation.departures import Departure, first_departure
+from rewrite_engine.validation.baseline import Baseline
+from rewrite_engine.validation.departures import Departure, departure_from, interpreter_after, is_approximate
 
 # The programs to compare: for any rule, more for each constant or attribute that it leaves open, and at most.
 PROGRAMS = 50
 PROGRAMS_PER_CHOICE = 50
 MAX_PROGRAMS = 200
-ATTEMPTS_PER_PROGRAM = 6
+ATTEMPTS_PER_PROGRAM = 7
 # Further attempts for a rule that has not fired, has fired little, or seems to be shadowed.
 EXTRA_ATTEMPTS = 2500
 FEW_PROGRAMS = 10
@@ -35,7 +36,9 @@ ENDING_INTERVAL = 6
 def _open_choices(pattern: model.Pattern) -> int:
     own = isinstance(pattern, model.Constant) and not isinstance(pattern.value, model.Equal)
     if isinstance(pattern, model.Operation):
-        own = pattern.definition is None or bool(pattern.attributes) or not pattern.definition.elementwise
+        if pattern.definition is None:
+            return MAX_PROGRAMS
+        own = bool(pattern.attributes) or not pattern.definition.elementwise
     return own + sum(map(_open_choices, model.parts(pattern)))
 
 
@@ -83,31 +86,46 @@ class Examination:
             if self.fired % ENDING_INTERVAL == 1:
                 self.rivals.note_ending(instance, case.program)
             hopeless = self.fired >= MAX_UNRUNNABLE and not self.compared and not self.raised
-            if self.compared >= wanted or hopeless or tally.has_failed(instance.info):
+            if (
+                len(self.search.favoured) >= wanted
+                or self.compared >= 3 * wanted
+                or hopeless
+                or tally.has_failed(instance.info)
+            ):
                 return
 
-    def _departure(self, case: Case, recording: Recording) -> Departure | None:
-        call, seed = (ENTRY, case.program.parameters), abs(self.seed) << 20 | self.fired
-        return first_departure(recording, range(len(recording.firings)), RUNS, call, seed)
+    def _departure(self, case: Case, recording: Recording) -> tuple[Baseline, Departure | None]:
+        firings, seed = range(len(recording.firings)), abs(self.seed) << 20 | self.fired
+        old, approximate = interpreter_after(recording, 0), is_approximate(recording, firings)
+        baseline = Baseline(old, [ENTRY], RUNS, approximate, case.program.parameters, seed)
+        return baseline, departure_from(recording, firings, [baseline])
 
     def _compare(self, case: Case, recording: Recording) -> bool:
         """Whether the case shows a new fault. In a conversion, that may be another rule's."""
         try:
-            departure = self._departure(case, recording)
+            baseline, departure = self._departure(case, recording)
         except RunError as error:
             self.tally.note_obstacle(self.instance.info, error)
             return False
         self.compared += 1
+        if baseline.is_telling:
+            self.search.favoured.append(case.choices)
         if departure:
-            return not self.tally.has_failed(recording.firings[departure.firing][0])
+            return self._is_news(recording, departure)
         fired = (each for index in range(len(recording.firings)) for each in self.tally.fired_in(recording, index))
         self.tally.note_agreement([self.instance] if self.instance.stage.mode == "greedy" else fired)
         return False
 
+    def _is_news(self, recording: Recording, departure: Departure) -> bool:
+        culprit = recording.firings[departure.firing][0]
+        return not self.tally.has_failed(culprit) and not self.tally.is_excused(recording, departure)
+
     def _refute(self, case: Case) -> None:
         def departure_in(other: Case) -> Departure | None:
-            with suppress(RunError):
-                return None if isinstance(other.outcome, RuleError) else self._departure(other, other.outcome)
+            if not isinstance(other.outcome, RuleError):
+                with suppress(RunError):
+                    found = self._departure(other, other.outcome)[1]
+                    return found if found and self._is_news(other.outcome, found) else None
             return None
 
         simplest = self.search.shrunk(case, departure_in)

@@ -21,11 +21,14 @@ def children(node: Any) -> Iterator[Any]:
 
 
 def hints_for(rule: tree.Rule, program: Program) -> Hints:
-    """Follows the rule into the defs and patterns that it names."""
+    """Follows the rule into the defs and patterns that it names, and the type rules of its conversion."""
     file = next(file for file in program.files if file.source is rule.span.source)
     found: dict[str, dict[Any, None]] = {field: {} for field in Hints._fields}
     # With each node, its file and whether the ops that it names are ones to look for rather than to build.
     pending: list[tuple[Any, Any, bool]] = [(part, file, False) for part in (rule.source, *rule.clauses, rule.result)]
+    for stage in file.items:
+        if isinstance(stage, tree.Stage) and rule in stage.items:
+            pending += [(item, file, False) for item in stage.items if isinstance(item, tree.TypeRule)]
     seen, asks_width = set(), False
     for node, home, sought in pending:
         match node:

@@ -62,6 +62,8 @@ class Verdict(NamedTuple):
     programs: int = 0
     reason: str = ""
     counterexample: Counterexample | None = None
+    # For a rule that passed: `approximate` and `asserting`, if it is.
+    allowances: tuple[str, ...] = ()
 
     @property
     def diagnostic(self) -> Diagnostic:
@@ -101,7 +103,9 @@ class Report(NamedTuple):
 
     @property
     def summary(self) -> str:
-        counts = f"{len(self.passed)} passed, {len(self.failed)} failed, {len(self.unchecked)} unchecked"
+        allowed = Counter(word for verdict in self.verdicts for word in verdict.allowances)
+        aside = f" ({', '.join(f'{count} {word}' for word, count in sorted(allowed.items()))})" if allowed else ""
+        counts = f"{len(self.passed)} passed{aside}, {len(self.failed)} failed, {len(self.unchecked)} unchecked"
         lints = Counter(lint.severity for lint in self.lints if lint.severity != "note")
         parts = [counts, *(counted(count, f"lint {severity}") for severity, count in sorted(lints.items()))]
         parts += [f"{counted(self.skipped, 'imported rule')} left out"] * bool(self.skipped)

@@ -52,6 +52,8 @@ def check_sample(ruleset: RuleSet, source: Source, tally: Tally, runs: int, seed
             for index in firings:
                 tally.note_obstacle(recording.firings[index][0], error)
             continue
+        if departure and tally.is_excused(recording, departure):
+            continue
         if departure:
             tally.note_departure(recording, firings, departure)
         else:

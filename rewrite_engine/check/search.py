@@ -34,7 +34,7 @@ class Case(NamedTuple):
 
 
 class Search:
-    """`miss` says why the program that came closest did not fire."""
+    """`miss` says why the program that came closest did not fire. `favoured` programs are the best to change."""
 
     def __init__(self, isolator: Isolator, instance: Instance, seed: int) -> None:
         self.isolator = isolator
@@ -45,9 +45,11 @@ class Search:
         self.clauses = clauses_of(rule)
         self.matcher: ReferenceMatcher = ReferenceMatcher(ruleset, None)  # type: ignore[arg-type]
         self.miss: Miss | None = None
+        self.favoured: list[Choices] = []
         self._fired: list[Choices] = []
         self._closest: list[Choices] = []
         self._best = -1
+        self._breadth: dict[tuple[str, int], float] = {}
         self._seen: set[Any] = set()
 
     def _build(self, given: Choices, random: Random | None) -> tuple[Choices, Program | None]:
@@ -59,6 +61,8 @@ class Search:
                 program = builder.program()
             except (*MISFITS, VerifyError):
                 return draws.taken, None
+            finally:
+                self._breadth |= draws.breadth
             if pins or not (pins := builder.demands.unmet()):
                 return draws.taken, program
             given = draws.taken
@@ -68,21 +72,22 @@ class Search:
             recording = self.isolator.fire(self.instance, program)
         except RuleError as error:
             return Case(choices, program, error)
-        return recording and Case(choices, program, recording)
+        return Case(choices, program, recording) if recording else None
 
     def _changed(self, choices: Choices) -> Choices:
         keys = list(choices)
         if self.random.random() < 0.3:
             place = self.random.choice(keys)[0]
             return {key: choice for key, choice in choices.items() if key[0] != place}
-        dropped = self.random.sample(keys, min(len(keys), self.random.choice((1, 2, 3, 2 + len(keys) // 4))))
+        count = self.random.choice((1, 2, 3, 2 + len(keys) // 4))
+        dropped = self.random.choices(keys, [self._breadth[key] + 0.01 for key in keys], k=count)
         return {key: choice for key, choice in choices.items() if key not in dropped}
 
     def cases(self, attempts: int) -> Iterator[Case]:
         """Each different program that fires, among so many attempts."""
         random, fresh, fresh_fired = self.random, 1, 0
         for _ in range(attempts):
-            parents = self._fired or self._closest
+            parents = self.favoured or self._fired or self._closest
             # Fresh programs differ more, so they are preferred for as long as enough of them fire.
             is_fresh = not parents or random.random() < (0.85 if fresh_fired * 6 > fresh else 0.4)
             choices, program = self._build({} if is_fresh else self._changed(random.choice(parents)), random)
@@ -117,10 +122,10 @@ class Search:
         while improved:
             improved = False
             for key in list(case.choices):
-                for lower in range(min(case.choices.get(key, 0), 4)):
+                for lowered in _lowerings(case.choices, key):
                     if (steps := steps - 1) < 0:
                         return case
-                    taken, simpler = self._build({**case.choices, key: lower}, None)
+                    taken, simpler = self._build(lowered, None)
                     if simpler is None or simpler.size > case.program.size:
                         continue
                     if simpler.key == case.program.key:
@@ -130,3 +135,13 @@ class Search:
                         case, improved = other, True
                         break
         return case
+
+
+def _lowerings(choices: Choices, key: tuple[str, int]) -> Iterator[Choices]:
+    """Lower a choice, alone or with the later ones of its place that are no lower, as equal sizes must be."""
+    place, number = key
+    for lower in range(min(choices.get(key, 0), 4)):
+        yield {**choices, key: lower}
+        later = {at: lower for at, choice in choices.items() if at[0] == place and at[1] >= number and choice > lower}
+        if lower == 1 and len(later) > 1:
+            yield {**choices, **later}

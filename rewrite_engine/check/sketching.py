@@ -103,7 +103,7 @@ class PatternSketch(Sketch):
             definition = (last and last.definition) or self.registry.get(terminator)
             if definition is None:
                 raise Invalid("nothing says how its region ends")
-            yielded = []
+            yielded: list[Value] = []
             for index, pattern in enumerate(operand_patterns(last and last.operands, 0, len(results), len(results))):
                 with builder.at(str(index)):
                     if pattern is None and index < len(steps):

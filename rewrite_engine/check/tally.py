@@ -16,6 +16,7 @@ from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.reference import ReferenceMatcher
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.compiled import RuleInfo
+from rewrite_engine.semantics.sampling.domains import is_checked_cast
 from rewrite_engine.validation.departures import Departure, seek_firing
 from rewrite_engine.validation.showing import summary
 
@@ -53,6 +54,12 @@ class Tally:
                 return [instance]
         return []
 
+    def is_excused(self, recording: Recording, departure: Departure) -> bool:
+        """Whether an `asserting` rule has only added a cast that fails. Such a program shows nothing either way."""
+        after, instances = departure.difference.after, self.instances.get(recording.firings[departure.firing][0].span)
+        failed_cast = isinstance(after, UndefinedBehavior) and is_checked_cast(after.op)
+        return bool(failed_cast and instances and instances[0].rule.syntax.asserting)
+
     def note_agreement(self, instances: Iterable[Instance]) -> None:
         self.programs.update({instance.rule.fire for instance in instances})
 
@@ -80,8 +87,12 @@ class Tally:
             return Verdict(info.name, span, "failed", programs, *self._failures[info.span])
         missing = [instance for instance in instances if not self.programs[instance.rule.fire]]
         if not missing:
-            return Verdict(info.name, span, "passed", programs)
-        reason = self._misses.get(missing[0].rule.fire) or self._obstacles.get(info.span) or "it never fired"
+            syntax = instances[0].rule.syntax
+            allowances = ("approximate",) * syntax.approximate + ("asserting",) * syntax.asserting
+            return Verdict(info.name, span, "passed", programs, allowances=allowances)
+        reason = self._obstacles.get(info.span) if len(missing) == len(instances) else None
+        reason = reason or self._misses.get(missing[0].rule.fire) or self._obstacles.get(info.span)
+        reason = reason or "it never fired in a program that could be compared"
         if len(missing) < len(instances):
             roots = [root for instance in missing for root in model.roots(instance.rule.source)]
             names = sorted(

@@ -14,6 +14,9 @@ class ArgumentError(RunError):
 class UndefinedBehavior(RunError):
     """The program has no meaning for these inputs: it divides by zero, reads out of bounds, branches on poison."""
 
+    # The name of the op that found its operands unfit, if that is the cause.
+    op = ""
+
 
 class PoisonError(RunError):
     """A result is poison. The error is at the op that made it so."""

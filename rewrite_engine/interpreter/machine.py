@@ -185,7 +185,9 @@ class Machine:
             return UndefinedBehavior(f"undefined behaviour in '{op.name}': it depends on poison", span, fault.args)
         # What NumPy refuses is operands whose dynamic shapes do not agree.
         reason = fault if isinstance(fault, Undefined) else f"its operands do not fit ({fault})"
-        return UndefinedBehavior(f"undefined behaviour in '{op.name}': {reason}", span)
+        error = UndefinedBehavior(f"undefined behaviour in '{op.name}': {reason}", span)
+        error.op = op.name
+        return error
 
     def plan(self, block: Block) -> Plan:
         plan = self._plans.get(block)

@@ -48,13 +48,13 @@ class Trial(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """One run whose outputs differ, in the one named `output` at `index`; or in which the new function fails."""
+    """One run whose outputs differ, in the one named `output` at `position`; or in which the new function fails."""
 
     inputs: list[Array]
     before: dict[str, Elements]
     after: dict[str, Elements] | RunError
     output: str = ""
-    index: tuple[int, ...] | None = None
+    position: tuple[int, ...] | None = None
 
 
 class Survey:
@@ -124,6 +124,11 @@ class Baseline:
             raise UnsupportedOp(
                 f"the arguments or results of @{entry}: {fault}", interpreter.machine.span(function)
             ) from None
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether some run gave a definite element. Otherwise nearly any replacement would pass."""
+        return any(not output.poison.all() for trial in self.trials for output in trial.outputs.values())
 
     def _record(self, interpreter: Interpreter, given: Sequence[Parameter] | None, runs: int) -> None:
         self.parameters = parameters_for(self.types, *EXTENTS[0]) if given is None else given
@@ -225,7 +230,7 @@ class Baseline:
             wrong = wrong & defined.reshape(defined.shape + (1,) * (wrong.ndim - defined.ndim))
             if wrong.any():
                 index = tuple(map(int, np.unravel_index(np.argmax(wrong), wrong.shape)))
-                return _row(found._replace(index=index[batched:]), index[0] if batched else None)
+                return _row(found._replace(position=index[batched:]), index[0] if batched else None)
         return None
 
 

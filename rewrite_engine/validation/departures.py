@@ -12,9 +12,9 @@ from typing import NamedTuple
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError
 from rewrite_engine.interpreter.run import Interpreter
+from rewrite_engine.ir.ops import Op
 from rewrite_engine.validation.baseline import STEPS, Baseline, Difference, Trial
 from rewrite_engine.validation.entries import entries_reaching, holder, is_private
-from rewrite_engine.validation.inputs import Parameter
 
 
 class Departure(NamedTuple):
@@ -36,23 +36,33 @@ def interpreter_after(recording: Recording, count: int) -> Interpreter:
     return Interpreter(recording.module)
 
 
-def first_departure(
-    recording: Recording, firings: range, runs: int, call: tuple[str, Sequence[Parameter]] | None = None, seed: int = 0
-) -> Departure | None:
-    """Runs the functions that the firings can affect, or just `call`. Raises `RunError` if one cannot be run."""
+def _first_inexact(recording: Recording, firings: range) -> int:
+    return next((index for index in firings if recording.firings[index][0].approximate), firings.stop)
+
+
+def is_approximate(recording: Recording, firings: range) -> bool:
+    return _first_inexact(recording, firings) < firings.stop
+
+
+def first_departure(recording: Recording, firings: range, runs: int, seed: int = 0) -> Departure | None:
+    """Runs the functions that the firings can affect. Raises `RunError` if one cannot be run."""
     if not firings:
         return None
-    records, changed = recording.firings, {}
-    for index in () if call else firings:
+    changed: dict[Op, None] = {}
+    for index in firings:
         # A rule may move a region to another op, so ask where each root was at the time.
         seek_firing(recording, index)
-        changed[holder(records[index][2])] = None
-    inexact = next((index for index in firings if records[index][0].approximate), firings.stop)
+        changed[holder(recording.firings[index][2])] = None
     remaining = interpreter_after(recording, firings.stop).functions
-    old = interpreter_after(recording, firings.start)
-    entries = [[call[0]]] if call else entries_reaching(old, [op for op in changed if op.live])
+    old, approximate = interpreter_after(recording, firings.start), is_approximate(recording, firings)
+    entries = entries_reaching(old, [op for op in changed if op.live])
     entries = [names for names in entries if names[0] in remaining or not is_private(old.functions[names[0]])]
-    baselines = [Baseline(old, names, runs, inexact < firings.stop, call and call[1], seed) for names in entries]
+    return departure_from(recording, firings, [Baseline(old, names, runs, approximate, seed=seed) for names in entries])
+
+
+def departure_from(recording: Recording, firings: range, baselines: Sequence[Baseline]) -> Departure | None:
+    """The first of these firings after which a function no longer does what its baseline recorded."""
+    inexact = _first_inexact(recording, firings)
     new = interpreter_after(recording, firings.stop)
     differences = [(baseline, baseline.difference(new, inexact < firings.stop)) for baseline in baselines]
     first = None

@@ -83,7 +83,7 @@ def test_a_rule_that_builds_an_invalid_op_fails():
         ("op toy.flip pure rule r: toy.flip(toy.flip($x)) => $x", "unsupported op 'toy.flip'"),
         ("op toy.neg pure rule r: arith.negf($x) => toy.neg($x)", "unsupported op 'toy.neg'"),
         ("rule r: arith.addi($x, const($c)) where $c * $c == 2 => $x", "stopped at: $c * $c == 2"),
-        ("rule r: arith.divui($x, const(0)) => $x", "undefined on every input"),
+        ("rule r: arith.divui($x @ const(1), const(0)) : i32 => $x", "undefined on every input"),
         ("op toy.flip pure rule r for $op in [arith.negf, toy.flip]: $op($op($x)) => $x", "2 instances (toy.flip)"),
         ('rule r: arith.negf(_) => error("never")', "no program was found"),
     ],
@@ -106,12 +106,21 @@ def test_what_was_not_exercised_is_unchecked(rules, reason):
         "stablehlo.negate($x) where rank($x) == 5 => $x",
         "stablehlo.negate($x) where size($x) > 1000 => $x",
         "stablehlo.negate($x) : tensor<?x3xf32> => $x",
-        """stablehlo.concatenate(stablehlo.slice($x) {limit_indices = [$end]}, stablehlo.slice($x) {start_indices = [$at]})
+        """stablehlo.concatenate(stablehlo.slice($x) {limit_indices = [$end]},
+                                 stablehlo.slice($x) {start_indices = [$at]})
            where $at == $end and is_static($x) => stablehlo.reverse($x) {dimensions = [0]}""",
     ],
 )
 def test_programs_are_found_for_narrow_rules(rule):
     assert checked(f"rule r: {rule}").failed == ["r"]
+
+
+def test_asserting_excuses_a_failed_cast_and_nothing_else():
+    rule = "rule r {}: mhlo.reshape($x) where not is_ranked($x) => {}"
+    cast, doubled = "tensor.cast($x)", "tensor.cast(mhlo.add($x, $x))"
+    assert "tensor.cast" in checked(rule.format("", cast)).verdicts[0].reason
+    assert checked(rule.format("asserting", cast)).summary == "1 rule: 1 passed (1 asserting), 0 failed, 0 unchecked"
+    assert checked(rule.format("asserting", doubled)).failed == ["r"]
 
 
 def test_python_helpers_run():

@@ -74,6 +74,12 @@ PAIRS = {
         ": arith.divf($x, const($c)) where $c > 1 and $c < 100 => arith.mulf($x, const(1.0 / $c))",
         ": arith.divf($x, const($c)) where $c in [2.0, 4.0, 0.5] => arith.mulf($x, const(1.0 / $c))",
     ),
+    "inexact_reciprocal_behind_a_broadcast": (
+        """: stablehlo.divide($x, const($c) | stablehlo.broadcast_in_dim(const($c))) where is_float($x)
+           => stablehlo.multiply($x, const(1.0 / $c))""",
+        """ approximate: stablehlo.divide($x, const($c) | stablehlo.broadcast_in_dim(const($c))) where is_float($x)
+           => stablehlo.multiply($x, const(1.0 / $c))""",
+    ),
     "approximate_but_wrong": (
         " approximate: arith.addf(arith.mulf($a, $b), $c) => math.fma($a, $c, $b)",
         " approximate: arith.addf(arith.mulf($a, $b), $c) => math.fma($a, $b, $c)",

@@ -104,6 +104,10 @@ def only_producer(type: Type) -> str | None:
     return "tosa.const_shape" if isinstance(type, DialectType) and type.text.startswith("!tosa.shape") else None
 
 
+def is_checked_cast(name: str) -> bool:
+    return name in ("memref.cast", "tensor.cast")
+
+
 def may_discard_poison(name: str) -> bool:
     return name == "arith.select"
 

@@ -36,13 +36,15 @@ class Draws:
         self.given = given
         self.hints = hints
         self.taken: dict[tuple[str, int], int] = {}
+        # How much each choice can change when it is drawn again.
+        self.breadth: dict[tuple[str, int], float] = {}
         self.place = ""
         self.shapes: list[Shape] = []
         self.elements: list[Type] = []
         self._counts: dict[str, int] = {}
         self._sizes = [n for n in hints.numbers if isinstance(n, int) and 4 < n <= MAX_SIZE]
         self._flagging = self.pick(("none", "none", "all", "some", "some"))
-        self._only_size = self.pick((None, None, None, 2, 3))
+        self._only_size = self.pick((None, 2, None, 3, None))
         self._empty = self.chance(0.08)
 
     def _next(self, count: int, likelihood: float | None = None) -> int:
@@ -52,6 +54,7 @@ class Draws:
             roll = self.random.random() if self.random else 0
             choice = int(roll * count) if likelihood is None else int(roll > 1 - likelihood)
         choice = self.taken[self.place, number] = choice % count
+        self.breadth[self.place, number] = min(count - 1, 8) if likelihood is None else likelihood + choice
         return choice
 
     def below(self, count: int) -> int:

@@ -104,7 +104,7 @@ def inferred_types(
     return definition.infer(types, definition.plain(attrs)) if definition.infer else None
 
 
-def source_element(s: Sketch, converting: bool = True) -> Type:
+def _source_element(s: Sketch, converting: bool) -> Type:
     """An element type for the operands of an op that keeps their shape."""
     small = s.like((2,)) if isinstance(s.result, ShapedType) else s.result
     found = source_elements(s.registry, s.definition, small, s.position, elements_of(s))
@@ -121,7 +121,7 @@ def from_signature(s: Sketch, converting: bool = False) -> None:
     if definition.open:
         s.operands([s.result] * s.count(1, 2))
         return
-    usual = with_element(s.result, source_element(s, converting or definition.elementwise))
+    usual = with_element(s.result, _source_element(s, converting or definition.elementwise))
     bound: dict[str, Type] = {}
     for slot in definition.operands:
         count = 1 if slot.arity == "one" else s.count(0, 1 if slot.arity == "optional" else 2)

@@ -16,7 +16,7 @@ from rewrite_engine.ir.types import (
     element_type,
 )
 from rewrite_engine.semantics.sampling.draws import Shape
-from rewrite_engine.semantics.sampling.general import elements_of, from_signature, qualified, source_element
+from rewrite_engine.semantics.sampling.general import elements_of, from_signature, qualified, source_elements
 from rewrite_engine.semantics.sampling.sketch import (
     Sketch,
     Step,
@@ -251,7 +251,7 @@ def _dot_general(s: Sketch) -> None:
     batch = draws.below(s.rank + 1) if draws.chance(0.4) else 0
     split = batch + draws.parts(s.rank - batch, 2)[0]
     shared = (*s.shape[:batch], *draws.sizes(draws.pick((1, 1, 1, 0, 2))))
-    numbers = {}
+    numbers: dict[str, Shape] = {}
     for side, own in (("lhs", s.shape[batch:split]), ("rhs", s.shape[split:])):
         axes = tuple(range(len(shared) + len(own)))
         if draws.chance(0.5):
@@ -304,7 +304,10 @@ def _branches(s: Sketch) -> None:
 
 
 def _implicitly_broadcasting(s: Sketch) -> None:
-    element, slots = source_element(s), s.definition.operands
+    """It takes the element types of the op that does the same without broadcasting."""
+    name, slots = s.definition.name.removeprefix("chlo.broadcast_"), s.definition.operands
+    plain = s.registry.get(f"chlo.{name}") or s.registry.get(f"stablehlo.{name}") or s.definition
+    element = s.draws.element(source_elements(s.registry, plain, s.like((2,)), 0, elements_of(s)))
     whole = s.draws.below(len(slots))
     for index, slot in enumerate(slots):
         shape = s.shape if index == whole else s.draws.narrowed(s.shape[s.draws.below(s.rank + 1) :])
@@ -317,7 +320,7 @@ def _implicitly_broadcasting(s: Sketch) -> None:
 
 _BROADCASTING = (
     "add maximum minimum multiply and or xor atan2 divide next_after power remainder subtract complex compare select"
-    " shift_left shift_right_arithmetic shift_right_logical"
+    " shift_left shift_right_arithmetic shift_right_logical polygamma zeta"
 )
 SAMPLERS = qualified(
     ("stablehlo", "mhlo"),

@@ -17,7 +17,7 @@ const TOKENS = {
   value: /%[\w$.#-]+/,
   variable: /\$\w+/,
   type: /\b(?:tensor|memref|vector|complex)<(?:[^<>]|<[^<>]*>)*>|\b(?:[su]?i\d+|b?f\d+\w*|index)\b/,
-  keyword: /=>|\b(?:rule|benefit|approximate|where|let|for|in|if|then|else|and|or|not|is|with|region|const)\b/,
+  keyword: /=>|\b(?:rule|benefit|approximate|asserting|where|let|for|in|if|then|else|and|or|not|is|with|region|const)\b/,
 };
 const KINDS = Object.keys(TOKENS);
 const TOKEN = new RegExp(KINDS.map((kind) => `(${TOKENS[kind].source})`).join("|"), "g");
