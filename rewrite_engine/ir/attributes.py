@@ -287,6 +287,12 @@ class OpAttributes(Interned):
         return " ".join([*own, entries_text(self.discardable, show)] if self.discardable else own)
 
 
+class EmptyProperties(OpAttributes):
+    """Those of an undeclared op that is written with `<{}>`, which MLIR tells from one written without."""
+
+    __slots__ = ()
+
+
 _EMPTY: dict[str, Attribute] = {}
 NO_ATTRIBUTES = OpAttributes()
 UNIT = UnitAttr()

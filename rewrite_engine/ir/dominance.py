@@ -69,19 +69,18 @@ class BlockDominance:
 class _Walk:
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
-        self.passed: set[Value] = set()
-        # For each region around the current op: the block being walked, whether the order of its ops matters, and
-        # the dominance among the region's blocks.
-        self.open: dict[Region, tuple[Block, bool, BlockDominance | None]] = {}
+        # For each region around the current op: the block being walked, its arguments and the ops passed so far,
+        # whether their order matters, and the dominance among the region's blocks.
+        self.open: dict[Region, tuple[Block, set[Value], bool, BlockDominance | None]] = {}
 
     def sees(self, value: Value) -> bool:
         producer = value.producer
         home: Block | None = getattr(producer or value, "block", None)
         if home is None or home.region not in self.open or (producer and not producer.live):
             return False
-        block, ordered, blocks = self.open[home.region]
+        block, passed, ordered, blocks = self.open[home.region]
         if home is block:
-            return producer is None or not ordered or producer in self.passed
+            return producer is None or not ordered or producer in passed
         return blocks is not None and blocks.dominates(home, block)
 
     def inside(self, owner: Op) -> tuple[Op, Value] | None:
@@ -93,14 +92,15 @@ class _Walk:
         for region in owner.regions:
             blocks = BlockDominance(region) if len(region.blocks) > 1 else None
             for block in region.blocks:
-                self.open[region] = (block, blocks.reachable(block) if blocks else not graph, blocks)
+                passed: set[Value] = set(block.arguments)
+                self.open[region] = (block, passed, blocks.reachable(block) if blocks else not graph, blocks)
                 for op in block:
                     for value in op.operands:
-                        if not self.sees(value):
+                        if value not in passed and not self.sees(value):
                             return op, value
                     if op.regions and (found := self.inside(op)):
                         return found
-                    self.passed.add(op)
+                    passed.add(op)
             self.open.pop(region, None)
         self.open = outer
         return None

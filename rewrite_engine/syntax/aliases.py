@@ -44,6 +44,7 @@ class Spelling:
         self.blobs: list[Blob] = []
         self._aliases = aliases
         self._source = source
+        self._file = quoted(source.name) if source else ""
         self._names = {item: name for name, item in reversed(list(aliases.items())) if _keeps_alias(item)}
         self._has_named_locations = any(isinstance(item, LocationAttr) for item in self._names)
         self._fresh = (name for name in map("#loc{}".format, count()) if name not in aliases)
@@ -118,11 +119,13 @@ class Spelling:
     def trailing(self, location: Location) -> str:
         """What stands in the `loc(...)` of an op or argument. Several parts make one flat fused location."""
         if isinstance(location, int):
-            name, position = self._position(location)
-            return f"{quoted(name)}:{position}"
+            return f"{self._file}:{self._position(location)[1]}"
         attribute = location if isinstance(location, LocationAttr) else self._fused(location)
         # Only a whole location may be an alias that is defined further down, so one with parts needs a name too.
-        if attribute in self._names or (self._has_named_locations and attribute.children):
+        if name := self._names.get(attribute):
+            self._trailing[attribute] = None
+            return name
+        if self._has_named_locations and attribute.children:
             self._trailing[attribute] = None
             return self._name(attribute)
         return self._in_place(attribute)

@@ -16,7 +16,7 @@ from rewrite_engine.syntax.kinds import ANY, UNIT_KIND, ArrayKind
 from rewrite_engine.syntax.mixed import MIXED
 from rewrite_engine.syntax.op_printer import Inexpressible, OpPrinter
 from rewrite_engine.syntax.scanner import Scanner
-from rewrite_engine.syntax.signature import VariableInference
+from rewrite_engine.syntax.signature import has_own_inference
 from rewrite_engine.syntax.state import OPERANDS, REGIONS, RESULTS, SUCCESSORS, State
 
 if TYPE_CHECKING:
@@ -128,14 +128,11 @@ class _Format(Scanner):
         known |= {declared.variable for declared in definition.attributes.values()}
         for slot in definition.results:
             implied = slot.arity == "one" and (slot.fixed or (slot.variable and slot.variable in known))
-            if slot not in written and not implied and not self._has_own_inference():
+            if slot not in written and not implied and not has_own_inference(definition):
                 raise self.error(f"the type of '${slot.name}' cannot be inferred; add 'type(${slot.name})'")
         for name, declared in definition.attributes.items():
             if not declared.optional and name != SEGMENT_SIZES and not {name, "attr-dict"} & self.said:
                 raise self.error(f"the format has neither '${name}' nor 'attr-dict'")
-
-    def _has_own_inference(self) -> bool:
-        return self.definition.infer is not None and not isinstance(self.definition.infer, VariableInference)
 
     def _sequence(self) -> list[e.Element]:
         elements = []

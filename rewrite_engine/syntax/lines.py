@@ -8,18 +8,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from rewrite_engine.ir.attributes import OpAttributes
-from rewrite_engine.ir.definitions import Invalid, OpDef
+from rewrite_engine.ir.definitions import OpDef
 from rewrite_engine.ir.ops import Block, Op, Region
 from rewrite_engine.ir.types import Type
 from rewrite_engine.syntax.forms import Arguments, Form, Opening, Parsed, Places, Unfit, form_of
-from rewrite_engine.syntax.literals import Hole, filled, find_holes, needs_check, split_literals
+from rewrite_engine.syntax.literals import Hole, filled, find_holes, is_as_written, needs_check, split_literals
 from rewrite_engine.syntax.outline import boundary, outlined_region
+from rewrite_engine.syntax.passages import MAX_LINES, Passage, passage_key, passage_of, replay_passage
 from rewrite_engine.syntax.scanner import MAX_NESTING, SPACE
 from rewrite_engine.syntax.scope import group_labels
-from rewrite_engine.syntax.window import Window
+from rewrite_engine.syntax.window import Window, indent_of
 
 if TYPE_CHECKING:
     from rewrite_engine.syntax.op_parser import OpParser, Parameter
@@ -39,6 +42,10 @@ _MAX_FORMS = 1 << 14
 _EAGER_FORMS = 1 << 10
 # How often to try to explain the literals in one kind of line.
 _ATTEMPTS = 16
+# How many lengths of passage to try for one first line.
+_MAX_LENGTHS = 4
+# Deeper than this, the parser reads each op with regions, and so enforces the limit on nesting.
+_MAX_DEPTH = MAX_NESTING // 2
 # Lines with no results or one, and up to two plainly named operands in order, have code of their own. These do not.
 _OTHER, _OPENS = -1, -2
 
@@ -69,6 +76,13 @@ class _Known:
         self.varied: dict[tuple[str, ...], tuple[list[tuple[int, str]], _Branch | _Ending]] = {}
         # By key without literals: the last such line that the parser read, and the attempts left.
         self.samples: dict[tuple[str, ...], tuple[Form, list[str], int]] = {}
+        # By passage key; None for one that is unfit. And by the key of a first line, how long its passages are.
+        self.passages: dict[tuple[Any, ...], Passage | None] = {}
+        self.lengths: dict[str, list[int]] = {}
+
+    def clear(self) -> None:
+        for table in vars(self).values():
+            table.clear()
 
 
 class LineMemo:
@@ -90,16 +104,12 @@ class LineMemo:
             if entry is None:
                 if not self._replay_varied(block, known, index):
                     return key
-            elif entry[0] == _OPENS:
-                if not self._replay_op(block, entry[-1], index):
-                    return key
-            else:
-                after = self._run(block, known.exact, index)
-                if after == index:
-                    return key
+            elif (entry[0] != _OPENS or key in known.lengths) and (after := self._run(block, known, index)) > index:
                 if not self._pass_line(after - 1):
                     self._take_back(block.end.prev)
                     return window.keys[after - 1]
+            elif entry[0] != _OPENS or not self._replay_opening(block, known, entry[-1], index):
+                return key
         return ""
 
     def _pass_line(self, index: int) -> bool:
@@ -123,7 +133,7 @@ class LineMemo:
             p.placed.pop()
         p.advance(op.pos)
 
-    def _run(self, block: Block, forms: dict[str, tuple[Any, ...]], first: int) -> int:
+    def _run(self, block: Block, known: _Known, first: int) -> int:
         """Replay lines of the window from `first`, and return the index of the first that cannot be.
 
         This loop reads most of a large file, so it repeats `Op.__init__`, `Block.append` and `Value.add_use` inline.
@@ -134,7 +144,8 @@ class LineMemo:
         end = block.end
         last = end.prev
         new = Op.__new__
-        for index in range(first, len(keys)):
+        forms, indices = known.exact, iter(range(first, len(keys)))
+        for index in indices:
             entry = forms.get(keys[index])
             if entry is None:
                 break
@@ -154,19 +165,21 @@ class LineMemo:
                     operands = [a]
                 elif arity == 0:
                     operands = []
-                elif arity == _OPENS:
-                    break
                 else:
                     last.next, end.prev = end, last
-                    op: Any = self._detached(ending.form, attrs, names, n, starts[index] + indent)
-                    if op is None:
+                    if arity == _OPENS:
+                        if not (lines := self._replay_passage(block, known, index)):
+                            break
+                        next(islice(indices, lines - 2, None))
+                    elif other := self._detached(ending.form, attrs, names, n, starts[index] + indent):
+                        self._attach(block, other, ending.form, names, n)
+                    else:
                         break
-                    self._attach(block, op, ending.form, names, n)
-                    last = op
+                    last = end.prev
                     continue
             except KeyError:
                 break
-            op = new(Op)
+            op: Any = new(Op)
             if type:
                 op.label = label = names[n]
                 if values.setdefault(label, op) is not op:
@@ -206,6 +219,33 @@ class LineMemo:
         last.next, end.prev = end, last
         return index
 
+    def _replay_passage(self, block: Block, known: _Known, index: int) -> int:
+        """Replay the passage that starts on this line, and return how many lines it has, or 0."""
+        p, window = self._parser, self._window
+        if not p.scope.forward and p.depth < _MAX_DEPTH:
+            for lines in known.lengths.get(window.keys[index], ()):
+                passage = known.passages.get(passage_key(window, index, lines))  # type: ignore[arg-type]
+                if passage and _fresh_start(p.text, window.starts[index + lines] - 1):
+                    return lines if replay_passage(p, passage, block, window, index, lines) else 0
+        return 0
+
+    def _replay_opening(self, block: Block, known: _Known, branch: _Branch, index: int) -> bool:
+        """Replay an op with regions line by line, and learn it as a passage if it is short and came before."""
+        p, window = self._parser, self._window
+        keys, pos = window.keys, p.pos
+        if not self._replay_op(block, branch, index):
+            return False
+        if keys is window.keys and (lines := window.line_after(pos, p.end) + 1 - index) <= MAX_LINES:
+            key = passage_key(window, index, lines)
+            if key and key not in known.passages and self._came_before(key):
+                self._count_learnt()
+                known.passages[key] = None
+                with suppress(Unfit):
+                    known.passages[key] = passage_of(p, block.end.prev, window, index, lines)
+                    lengths = known.lengths.get(keys[index], [])
+                    known.lengths[keys[index]] = list(dict.fromkeys([lines, *lengths]))[:_MAX_LENGTHS]
+        return True
+
     def _replay_varied(self, block: Block, known: _Known, index: int) -> bool:
         """Replay a line by its key without literals. One that comes again is left to be learnt as it stands."""
         if not known.varied:
@@ -220,7 +260,7 @@ class LineMemo:
                 return False
         return not self._came_before(key) and self._replay_op(block, meaning, index, literals)
 
-    def _came_before(self, key: str) -> bool:
+    def _came_before(self, key: object) -> bool:
         seen, mark = self._seen, hash(key)
         if mark in seen:
             return True
@@ -236,7 +276,7 @@ class LineMemo:
         names, offsets = window.names_and_offsets(index)
         regions: list[Region] = []
         extents = []
-        while step.__class__ is _Branch and p.depth < MAX_NESTING // 2:
+        while step.__class__ is _Branch and p.depth < _MAX_DEPTH:
             (owner, arguments, margin), following = step
             brace = p.pos = window.starts[index + 1] - margin
             regions.append(p.body(owner, _new_arguments(arguments, names, offsets) if arguments else ()))
@@ -251,7 +291,7 @@ class LineMemo:
             form, definition, holes, checked = step
             attrs = filled(p, form.attrs, holes, literals, definition) if holes else form.attrs
             op = attrs and self._detached(form, attrs, names, 0, start[1], regions)
-            if op and (not (checked and definition) or _is_as_written(op, definition)):
+            if op and (not (checked and definition) or is_as_written(op, definition)):
                 self._attach(block, op, form, names, 0)
                 return True
         for region, (brace, end) in zip(regions, extents, strict=True):
@@ -325,6 +365,12 @@ class LineMemo:
                 self._headers.clear()
             self._headers[found[2]] = arguments
 
+    def _count_learnt(self) -> None:
+        self._learnt += 1
+        if not self._learnt % _MAX_FORMS:
+            for known in self._known.values():
+                known.clear()
+
     def remember(self, key: str, parsed: Parsed) -> None:
         """Learn from the op that the parser has just read, whose first line has this key."""
         p = self._parser
@@ -339,10 +385,7 @@ class LineMemo:
             form = form_of(p, parsed)
         except Unfit:
             return
-        self._learnt += 1
-        if not self._learnt % _MAX_FORMS:
-            for each in self._known.values():
-                each.exact.clear(), each.varied.clear(), each.samples.clear()  # type: ignore[func-returns-value]
+        self._count_learnt()
         ending = _Ending(form, p.registry.get(form.name))
         if exact:
             old = known.exact.get(key)
@@ -370,20 +413,6 @@ def _new_arguments(arguments: Arguments, names: list[str], offsets: list[int]) -
         (names[at], type, offsets[at], offsets[at] if loc is None else names[loc] if loc.__class__ is int else loc)
         for at, type, loc in arguments
     ]
-
-
-def _is_as_written(op: Op, definition: OpDef) -> bool:
-    """Whether an op with other literals is valid, and keeps its result types."""
-    attrs = definition.plain(op.attrs)
-    try:
-        types = definition.infer([value.type for value in op.operands], attrs) if definition.infer else None
-        if types and tuple(types) != op.result_types:
-            return False
-        if definition.verify:
-            definition.verify(op, attrs)
-    except Invalid:
-        return False
-    return True
 
 
 def _joined(root: Any, ending: _Ending, parsed: Parsed) -> _Branch | _Ending:
@@ -415,7 +444,7 @@ def _laid_out(key: str, form: Form, meaning: _Branch | _Ending) -> tuple[Any, ..
         form.types[0] if results == 1 else None,
         type_a,
         type_b,
-        len(key) - len(key.lstrip(" \t")),
+        indent_of(key),
         (form.loc, form.placed) if form.loc is not None or form.placed else None,
         meaning,
     )

@@ -19,11 +19,13 @@ from rewrite_engine.ir.attributes import (
     StringAttr,
     SymbolRefAttr,
 )
-from rewrite_engine.ir.definitions import OpDef
+from rewrite_engine.ir.definitions import Invalid, OpDef
 from rewrite_engine.ir.dense import DenseAttr
+from rewrite_engine.ir.ops import Op
 from rewrite_engine.syntax import constants
 from rewrite_engine.syntax.forms import Form, Unfit
 from rewrite_engine.syntax.scanner import Scanner
+from rewrite_engine.syntax.signature import has_own_inference
 
 _LITERAL = re.compile(r'(@|\^|= "|= (?=[-0-9])|t (?=[-0-9])|<(?=[-0-9][0-9.e+-]*+>))([0-9A-Za-z_$.+-]++)')
 _SYMBOL = BARE_NAME.fullmatch
@@ -113,4 +115,19 @@ def needs_check(holes: Sequence[Hole], definition: OpDef | None) -> bool:
     names = [hole.name for hole in holes if hole.name not in ("", "sym_name") and hole.lead != "@"]
     if definition is None or not names:
         return False
-    return bool(definition.verify or (definition.infer and definition.attributes.keys() & names))
+    return bool(definition.verify or (has_own_inference(definition) and definition.attributes.keys() & names))
+
+
+def is_as_written(op: Op, definition: OpDef) -> bool:
+    """Whether an op with other literals is valid, and keeps its result types."""
+    attrs = definition.plain(op.attrs)
+    try:
+        if definition.infer and has_own_inference(definition):
+            types = definition.infer([value.type for value in op.operands], attrs)
+            if types and tuple(types) != op.result_types:
+                return False
+        if definition.verify:
+            definition.verify(op, attrs)
+    except Invalid:
+        return False
+    return True

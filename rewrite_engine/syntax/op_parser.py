@@ -9,7 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from rewrite_engine.diagnostics import ParseError, Span, VerifyError, counted, note, suggestion
-from rewrite_engine.ir.attributes import NO_ATTRIBUTES, Attribute, OpAttributes
+from rewrite_engine.ir.attributes import NO_ATTRIBUTES, Attribute, EmptyProperties, OpAttributes
 from rewrite_engine.ir.copying import result_labels
 from rewrite_engine.ir.definitions import Invalid, OpDef, Slot
 from rewrite_engine.ir.locations import FileLoc, LocationAttr
@@ -358,7 +358,7 @@ class OpParser(Parser):
     ) -> tuple[Op, list[Use]]:
         uses = self.delimited("(", self.operand, ")")
         successors = self.delimited("[", self.successor, "]") if self.at("[") else []
-        properties = self.properties()
+        bracketed, properties = self.at("<"), self.properties()
         regions = self.delimited("(", self.region, ")") if self.at("(") else []
         discardable = self.dictionary() if self.at("{") else {}
         self.expect(":")
@@ -372,6 +372,8 @@ class OpParser(Parser):
             own = {key: item for key, item in properties.items() if key not in others}
             attrs = canonical_attributes(definition, discardable | own)
             attrs = OpAttributes(attrs.properties | others, attrs.discardable) if others else attrs
+        elif bracketed and not properties and definition is None:
+            attrs = EmptyProperties((), discardable)
         else:
             attrs = OpAttributes(properties, discardable)
         operands = list(map(self.scope.resolve, uses, type.inputs))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from rewrite_engine.ir.attributes import Attribute, entries_text, quoted
+from rewrite_engine.ir.attributes import Attribute, EmptyProperties, entries_text, quoted
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid, OpDef, Registry, Slot, group_sizes, split
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Argument, Block, Location, Op, Region, Value
@@ -152,7 +152,7 @@ class OpPrinter:
         text = f"{quoted(op.name)}({self.labels(op.operands)})"
         if op.successors:
             text += f"[{', '.join([self.successor(block) for block in op.successors])}]"
-        if op.attrs.properties:
+        if op.attrs.properties or isinstance(op.attrs, EmptyProperties):
             text += f" <{entries_text(op.attrs.properties, self.show)}>"
         if op.regions:
             text += f" ({', '.join([self.region(region) for region in op.regions])})"

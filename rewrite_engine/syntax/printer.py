@@ -11,7 +11,15 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count, groupby, repeat
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rewrite_engine.ir.attributes import BARE_NAME, NO_ATTRIBUTES, OpAttributes, StringAttr, name_text
+from rewrite_engine.ir.attributes import (
+    BARE_NAME,
+    NO_ATTRIBUTES,
+    UNIT,
+    DialectAttr,
+    OpAttributes,
+    StringAttr,
+    name_text,
+)
 from rewrite_engine.ir.bulk import BulkWork
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.ir.dense import Blob
@@ -299,14 +307,38 @@ class Printer(OpPrinter):
         format = self._formats.get((dialect, key))
         if format is None:
             if len(self._formats) > _EAGER_TEMPLATES and not region and not self._came_before(key):
-                return names + self.op_text(op, dialect)[0].replace(NEWLINE_MARK, " ")
+                return names + (self._annotated(op, dialect, key[2:]) or self._one_line(op, dialect))
             stand_in = _stand_in(op, op.attrs)
             stand_in.regions = op.regions
-            parts = self.op_text(stand_in, dialect)[0].replace(NEWLINE_MARK, " ").split(_LABEL_MARK)
+            parts = self._one_line(stand_in, dialect).split(_LABEL_MARK)
             if op.outputs is None and not region and len(types) < 3 and parts[1::2] == ["0", "1"][: len(types)]:
                 self._pieces[dialect][key] = (f" = {parts[0]}", *parts[2::2])
             format = self._formats[dialect, key] = "" if self.regions else _format(parts)
         return names + format.format(*[value.label for value in op.operands]) if format else None
+
+    def _one_line(self, op: Op, dialect: str) -> str:
+        return self.op_text(op, dialect)[0].replace(NEWLINE_MARK, " ")
+
+    def _annotated(self, op: Op, dialect: str, types: tuple[Any, ...]) -> str:
+        """The op's text by a template that leaves open the values of its discardable attributes, or nothing."""
+        properties, extras = op.attrs.properties, op.attrs.discardable
+        if not extras or UNIT in extras.values():
+            return ""
+        key = (dialect, op.name, type(op.attrs), types, *properties.items(), *extras)
+        format = self._formats.get(key)
+        if format is None and self._came_before(key):
+            numbers = [str(number) for number, _ in enumerate(extras, len(op.operands))]
+            marks = [DialectAttr(f"{_LABEL_MARK}{number}{_LABEL_MARK}") for number in numbers]
+            definition = self.registry.get(op.name)
+            format = ""
+            if not (definition and definition.attributes.keys() & extras):
+                stand_in = _stand_in(op, type(op.attrs)(properties, zip(extras, marks, strict=True)))
+                parts = self._one_line(stand_in, dialect).split(_LABEL_MARK)
+                format = _format(parts) if set(numbers) <= set(parts[1::2]) else ""
+            self._formats[key] = format
+        if not format:
+            return ""
+        return format.format(*[value.label for value in op.operands], *map(self.show, extras.values()))
 
 
 def op_text(op: Op, registry: Registry, generic: bool = False) -> str:

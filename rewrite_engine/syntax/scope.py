@@ -29,7 +29,7 @@ class Scope:
         self.irregular = False
         self._source = scanner.source
         self._outer = outer
-        self._forward: dict[str, tuple[Value, int]] = {}
+        self.forward: dict[str, tuple[Value, int]] = {}
 
     def _error(self, message: str, pos: int, value: Value | None = None) -> VerifyError:
         producer = value.producer if value else None
@@ -51,7 +51,7 @@ class Scope:
             if type is None:
                 raise self._undefined(use)
             self.irregular = True
-            value = self._forward.setdefault(use.label, (Value(type, use.label), use.pos))[0]
+            value = self.forward.setdefault(use.label, (Value(type, use.label), use.pos))[0]
         if type is not None:
             self._check_type(value, type, use)
         return value
@@ -74,7 +74,7 @@ class Scope:
             self.define(result, op.pos)
 
     def _settle(self, label: str, value: Value) -> None:
-        stand_in, pos = self._forward.pop(label)
+        stand_in, pos = self.forward.pop(label)
         self._check_type(value, stand_in.type, Use(label, pos))
         for user in stand_in.users():
             for index, operand in enumerate(user.operands):
@@ -87,13 +87,13 @@ class Scope:
         values = self.values
         for _ in range(len(values) - mark):
             name, value = values.popitem()
-            if self._forward:
+            if self.forward:
                 for label in (name, f"{name}#0"):
-                    if label in self._forward:
+                    if label in self.forward:
                         self._settle(label, value)
 
     def close(self) -> None:
-        for label, (_, pos) in list(self._forward.items()):
+        for label, (_, pos) in list(self.forward.items()):
             value = self._find(label)
             if value is None:
                 raise self._undefined(Use(label, pos))

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 from rewrite_engine.diagnostics import Source, suggestion
 from rewrite_engine.ir.attributes import Attribute
-from rewrite_engine.ir.definitions import SEGMENT_SIZES, Arity, AttributeDef, Invalid, Slot, group_sizes, split
+from rewrite_engine.ir.definitions import SEGMENT_SIZES, Arity, AttributeDef, Invalid, OpDef, Slot, group_sizes, split
 from rewrite_engine.ir.types import (
     I1,
     ComplexType,
@@ -247,3 +247,8 @@ class VariableInference:
                 bound.setdefault(slot.variable, group[0])
         inferred: list[Any] = [slot.expected(bound) for slot in self.results]
         return None if None in inferred else inferred
+
+
+def has_own_inference(definition: OpDef) -> bool:
+    """Whether an op's result types come from more than its type variables."""
+    return definition.infer is not None and not isinstance(definition.infer, VariableInference)

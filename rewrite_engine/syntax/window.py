@@ -29,6 +29,10 @@ def split_names(text: str) -> list[str]:
     return names.split(text.replace(" loc(#", " loc(%"))
 
 
+def indent_of(line: str) -> int:
+    return len(line) - len(line.lstrip(" \t"))
+
+
 class Window:
     """Some consecutive lines: the key of each, which is its text with names blanked, its offset, and the place of its
     first name in `names`. `starts` and `firsts` have one more entry, for the end.
@@ -47,7 +51,9 @@ class Window:
         chunk = text[start : max(text.rfind("\n", start, start + _WINDOW), start)]
         self.starts = list(map(add, accumulate(map(len, chunk.split("\n")), initial=0), count(start)))
         self._parts = parts = split_names(chunk)
-        self.names = parts[1::2]
+        names = parts[1::2]
+        # Where names come again, as they do from one small function to the next, labels share their strings.
+        self.names = list(map(dict[str, str]().setdefault, names, names)) if "{" in chunk else names
         self.keys = BLANK.join(parts[::2]).split("\n")
         self.firsts = list(accumulate(map(str.count, self.keys, repeat(BLANK)), initial=0))
 
@@ -62,11 +68,17 @@ class Window:
         self._prepare(start)
         return 0
 
-    def names_and_offsets(self, index: int) -> tuple[list[str], list[int]]:
-        """The names on one line, and where each stands."""
-        first, last = self.firsts[index], self.firsts[index + 1]
+    def indent(self, index: int) -> int:
+        return indent_of(self.keys[index])
+
+    def names_and_offsets(self, index: int, lines: int = 1) -> tuple[list[str], list[int]]:
+        """The names on some lines, and where each stands."""
+        firsts = self.firsts
+        first, last = firsts[index], firsts[index + lines]
         if first == last:
             return [], []
+        while firsts[index + 1] == first:
+            index += 1
         start = self.starts[index] + self.keys[index].find(BLANK)
         lengths = map(len, self._parts[2 * first + 1 : 2 * last - 1])
         return self.names[first:last], list(accumulate(lengths, initial=start))[::2]

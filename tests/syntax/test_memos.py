@@ -1,12 +1,13 @@
 """The memos of the reader and the printer give exactly what the general code gives, errors included."""
 
 import random
+import re
 from pathlib import Path
 
 import pytest
 
 from rewrite_engine.diagnostics import Error
-from rewrite_engine.syntax import window
+from rewrite_engine.syntax import lines, printer, window
 from rewrite_engine.syntax.lines import LineMemo
 from rewrite_engine.syntax.op_parser import OpParser
 from rewrite_engine.syntax.printer import Printer
@@ -51,16 +52,16 @@ def program(rng):
     locations = rng.choice([[""], [" loc(#p)", " loc(#q)"], [' loc("a.py":1:2)', ' loc("b/c.py":30:4)', ' loc("n")']])
 
     def body(values, depth):
-        lines, values = [], list(values)
+        made, values = [], list(values)
         for _ in range(rng.randrange(5 - 2 * depth)):
             k = next(numbers)
             step = rng.choice(steps if depth or rng.random() < 0.8 else BRANCHES)
             parts = {"x": rng.choice(values), "y": rng.choice(values), "n": rng.randrange(-9, 300), "k": k}
             parts |= {"m": rng.choice([parts["n"], 7]), "bit": rng.randrange(2), "loc": rng.choice(locations)}
             parts |= {"gap": rng.choice("   \n"), "comment": rng.choice(["", f"  // pred: ^b{k} %a"])}
-            lines.append(step.format(r=f"%v{k}", body=body(values, depth + 1) if "{body" in step else "", **parts))
+            made.append(step.format(r=f"%v{k}", body=body(values, depth + 1) if "{body" in step else "", **parts))
             values.append(f"%v{k}")
-        return "".join(f"{line}\n" for line in lines)
+        return "".join(f"{line}\n" for line in made)
 
     def function(i):
         a = f"%a{'a' * rng.randrange(3)}"
@@ -84,9 +85,11 @@ def outcome(text):
 
 def assert_memos_change_nothing(texts, monkeypatch):
     """Returns how many of the texts are errors."""
+    monkeypatch.setattr(printer, "_EAGER_TEMPLATES", 2)
     remembered = [outcome(text) for text in texts]
-    for owner, name in (LineMemo, "remember"), (LineMemo, "remember_header"), (Printer, "_templated"):
-        monkeypatch.setattr(owner, name, lambda *arguments: None)
+    for owner, names in (LineMemo, ["remember", "remember_header"]), (Printer, ["_templated", "_annotated"]):
+        for name in names:
+            monkeypatch.setattr(owner, name, lambda *arguments: None)
     for text, found in zip(texts, remembered, strict=True):
         assert found == outcome(text), text
     return sum(isinstance(item, str) for item in remembered)
@@ -135,6 +138,31 @@ def test_every_core_op_four_times(monkeypatch):
         aliases, _, module = text.partition("module ")
         texts.append(aliases + f"module {module}" * 4)
     assert assert_memos_change_nothing(texts, monkeypatch) == 0 < len(texts)
+
+
+PASSAGE = """\
+%r{0} = "toy.loop"(%a, %b) ({{
+^bb0(%x: i32{1}, %y: i32):
+  %s{0} = arith.subi %x, %b : i32{1}
+  %t = arith.muli %s{0}, %y : i32
+  "toy.yield"(%t) : (i32) -> ()
+}}) : (i32, i32) -> i32{1}
+"""
+
+
+@pytest.mark.parametrize("loc", ["", " loc(#p)", ' loc("n")'])
+def test_passages_with_each_name_changed(monkeypatch, loc):
+    start = "func.func @f(%a: i32, %b: i32, %c: i32, %f: f32) {\n" + "".join(PASSAGE.format(i, loc) for i in range(6))
+    last, end = PASSAGE.format(9, loc), 'return\n}\n#p = loc("p")\n'
+    texts = [start + last + end, f"{start}{last}loc(#p)\n{end}", f'{start}"toy.use"(%t) : (i32) -> ()\n{last}{end}']
+    for found in re.finditer(r"%\w+", last):
+        for name in "%a", "%c", "%f", "%x", "%y", "%t", "%r9", "%r0", "%longer":
+            texts.append(start + last[: found.start()] + name + last[found.end() :] + end)
+    texts += [start + last.replace(old, new) + end for old in ("%b", "%x", "%t") for new in ("%c", "%f", "%longer")]
+    replayed, general = [], lines.replay_passage
+    monkeypatch.setattr(lines, "replay_passage", lambda *arguments: replayed.append(1) or general(*arguments))
+    assert 0 < assert_memos_change_nothing(texts, monkeypatch) < len(texts) - 10
+    assert len(replayed) > 2 * len(texts)
 
 
 @pytest.mark.parametrize("step", STEPS + BRANCHES)

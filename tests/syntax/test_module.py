@@ -4,6 +4,8 @@ import gc
 import io
 import pickle
 import random
+import subprocess
+import sys
 import tracemalloc
 from pathlib import Path
 
@@ -104,7 +106,7 @@ def test_weights_are_never_copied(tmp_path, resource):
     if resource:
         section = f'{{-# dialect_resources: {{ builtin: {{ w: "0x01000000{digits}" }} }} #-}}'
         text = f"%0 = arith.constant dense_resource<w> : {type}\n{section}"
-    (tmp_path / "in.mlir").write_text(f"\ufeff{text}", encoding="utf-8", newline="\r\n")
+    (tmp_path / "in.mlir").write_text(f"\ufeff{text}\n// 重み 😀\n", encoding="utf-8", newline="\r\n")
     tracemalloc.start()
     try:
         module = read_module(Source.read(tmp_path / "in.mlir"), REGISTRY)
@@ -116,6 +118,28 @@ def test_weights_are_never_copied(tmp_path, resource):
     assert peak < 2.2 * len(digits)
     assert digits in (tmp_path / "out.mlir").read_text()
     assert (module.resource("w") if resource else next(module.op.children()).attrs.all["value"].data) == data
+
+
+def test_wide_characters_in_a_large_file_keep_their_meaning(tmp_path):
+    text = f'// {"." * 5_000_000}\n"toy.a"() {{s = "é//重"}} : () -> () loc("模型é.py":1:2) // 😀\n'
+    (tmp_path / "in.mlir").write_text(text, encoding="utf-8")
+    source = Source.read(tmp_path / "in.mlir")
+    assert max(source.text) <= "\xff"
+    assert read_module(source, REGISTRY).to_text(locations=True) == read(text).to_text(locations=True).replace(
+        '"in.mlir"', f'"{source.name}"'
+    )
+
+
+def test_empty_properties_are_kept():
+    text = 'module {\n  "toy.a"() <{}> {b} : () -> ()\n  "toy.a"() {b} : () -> ()\n}\n'
+    assert str(read(text)) == str(pickle.loads(pickle.dumps(read(text)))) == text
+
+
+def test_a_few_branches_do_not_import_networkx():
+    diamond = "cf.cond_br %c, ^a, ^b\n^a:\ncf.br ^j\n^b:\ncf.br ^j\n^j:\nreturn %v : i1\n"
+    text = f"func.func @f(%c: i1) -> i1 {{\ncf.br ^top(%c : i1)\n^top(%v: i1):\n{diamond}}}"
+    script = f"import sys; from tests.syntax.texts import read; read({text!r}); assert 'networkx' not in sys.modules"
+    subprocess.run([sys.executable, "-c", script], check=True, cwd=Path(__file__).parents[2])
 
 
 def outcome(text):
