@@ -114,6 +114,8 @@ def _save(runs: Sequence[engine.Trace | Error], path: str, arguments: argparse.N
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if len(arguments.files) > 1 and (misplaced := [path for path in arguments.files if path.endswith(".rwr")]):
+        arguments.usage_error(f"rules go after -r, as in '-r {misplaced[0]}'")
     output = None if arguments.output == "-" else arguments.output
     if len(arguments.files) > 1 or (output and (os.path.isdir(output) or output.endswith(os.sep))):
         from rewrite_engine.cli.many_files import rewrite_files

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from rewrite_engine.diagnostics import Diagnostic, Error, RuleError, Span, note
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op
@@ -18,10 +20,19 @@ _WORDS = {
     **dict.fromkeys(("'_Float'", "'float'"), "a float"),
     **dict.fromkeys(("'_Text'", "'str'"), "a string"),
     **dict.fromkeys(("'_Fields'", "'dict'"), "a struct"),
+    **dict.fromkeys(("'_Complex'", "'complex'"), "a complex number"),
+    "'DenseAttr'": "a dense constant (elements(...) makes it a list)",
+    "'Region'": "a region",
+    "'bool'": "a bool",
     "'NoneType'": "none",
     "tuple": "list",
     "instances of ": "",
+    "is not subscriptable": "cannot be indexed",
+    "is not iterable": "is not a list",
+    "unsupported operand type(s) for": "cannot compute",
 }
+_CLASSES = {"Type": "a type", "Attr": "an attribute"}
+_UNTYPED_CONSTANT = re.compile(r"\bconst\((?:[^(),]|\([^()]*\))*\)(?!\s*:)")
 
 
 def blame(error: Exception, ruleset: RuleSet, module: Module) -> Error | None:
@@ -40,6 +51,9 @@ def blame(error: Exception, ruleset: RuleSet, module: Module) -> Error | None:
     if isinstance(error, Refused):
         return Error(str(error), place, [note(f"reported by {who}", spans[-1])])
     notes: list[Diagnostic] = [note("called from here", rules[-1][0])] if rules and rules[-1][0] != spans[-1] else []
+    if isinstance(error, Misbuilt) and "type" in str(error) and (found := _UNTYPED_CONSTANT.search(spans[-1].text)):
+        constant = Span(spans[-1].source, spans[-1].start + found.start(), spans[-1].start + found.end())
+        notes.append(note("this constant has the root's type; give another as in const(0, type_of($x))", constant))
     notes += [note(f"while rewriting this {ops[-1].name}", place)] if ops else []
     return RuleError(f"{who} failed: {_reason(error)}", spans[-1], notes)
 
@@ -58,4 +72,4 @@ def _reason(error: Exception) -> str:
     text = str(error) or type(error).__name__
     for python, ours in _WORDS.items():
         text = text.replace(f"{python} object", ours).replace(python, ours)
-    return text
+    return re.sub(r"'\w+(Type|Attr)'(?: object)?", lambda found: _CLASSES[found[1]], text)

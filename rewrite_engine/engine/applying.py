@@ -9,11 +9,11 @@ from rewrite_engine.diagnostics import Error, RuleError, suggestion
 from rewrite_engine.drivers import apply as driver
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.engine.loading import Rules, rule_sets
+from rewrite_engine.syntax.module import Module
 from rewrite_engine.trace.trace import Trace
 
 if TYPE_CHECKING:
     from rewrite_engine.rules.ruleset import RuleSet
-    from rewrite_engine.syntax.module import Module
 
 
 class Result(NamedTuple):
@@ -44,6 +44,8 @@ def apply(
     before the rules count as never ending. `validate` runs the module before and after on generated inputs, and raises
     `ValidationError` if the results differ or it cannot be run.
     """
+    if not isinstance(module, Module):
+        raise TypeError(f"apply takes a Module from load_module or parse_module first, not {type(module).__name__}")
     recording = Recording(
         module, _without(rule_sets(ruleset), [disable] if isinstance(disable, str) else list(disable))
     )

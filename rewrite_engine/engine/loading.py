@@ -24,7 +24,7 @@ Rules: TypeAlias = "RuleSet | Path | Iterable[RuleSet | Path]"
 
 def load_module(path: Path, *, dialects: Rules = ()) -> Module:
     """Read and verify an MLIR file. `dialects` are rule sets whose `op` lines declare custom syntax that it uses."""
-    return read_source(Source.read(path), dialects)
+    return read_source(Source.read(_path(path, "parse_module")), dialects)
 
 
 def parse_module(text: str, *, name: str = "<string>", dialects: Rules = ()) -> Module:
@@ -38,7 +38,7 @@ def read_source(source: Source, dialects: Rules = ()) -> Module:
 
 def load_rules(path_or_name: Path, *, helpers: Helpers | None = None) -> RuleSet:
     """Load a `.rwr` file, or a shipped set by name. Rules may call the Python functions in `helpers` by their keys."""
-    path = os.fspath(path_or_name)
+    path = _path(path_or_name, "parse_rules")
     if not os.path.isfile(path) and path.isidentifier():
         sets = shipped_sets()
         if path not in sets:
@@ -46,12 +46,21 @@ def load_rules(path_or_name: Path, *, helpers: Helpers | None = None) -> RuleSet
             hint = f"; did you mean '{path}.rwr'?" if os.path.isfile(f"{path}.rwr") else hint
             raise Error(f"'{path}' is neither a file nor a shipped rule set{hint}")
         path = sets[path]
+    elif not os.path.exists(path) and path.partition(",")[0] in shipped_sets():
+        raise Error(f"'{path}' is not one rule set; give each its own -r, or in Python pass a list")
     return cache.load(Source.read(path), REGISTRY, helpers or {}, {})
 
 
 def parse_rules(text: str, *, name: str = "<rules>", helpers: Helpers | None = None) -> RuleSet:
     """Load rules from text. Errors call it `name`, and quoted imports start from that name's folder."""
     return cache.load(Source(text, name), REGISTRY, helpers or {}, {})
+
+
+def _path(path: Path, instead: str) -> str:
+    text = os.fspath(path)
+    if ("\n" in text or "=>" in text) and not os.path.exists(text):
+        raise Error(f"expected a path, but this looks like a file's text; engine.{instead} reads that")
+    return text
 
 
 def rule_sets(rules: Rules) -> list[RuleSet]:

@@ -9,25 +9,13 @@ from typing import Any
 import pyparsing as pp
 
 from rewrite_engine.diagnostics import Diagnostic, RuleError, Source, Span, suggestion
-from rewrite_engine.lang import terms, tree, words
+from rewrite_engine.lang import hints, terms, tree, words
 from rewrite_engine.lang.terms import arrow, between, clauses, keyword, mark, node, several, term, token
 
 MAX_NESTING = 40
 STAGE_WORDS = ("rule", "import", "legal", "illegal", "type", "cast")
 _COMMENT = re.compile(rf"{words.STRING}|//[^\n]*")
 _NEXT_DECLARATION = re.compile(rf"^[ \t]*(?:{'|'.join(words.DECLARATIONS)})\s", re.MULTILINE)
-_HINTS = {
-    "->": "a rule's result follows '=>'",
-    "&&": "write 'and'",
-    "||": "write 'or'",
-    "!": "write 'not'",
-    "%": "variables start with '$'",
-    ";": "declarations need no ';'",
-    "=": "write '==' to compare, and '=>' before a result",
-    "/*": "comments start with '//'",
-    "#": "comments start with '//'",
-    "if": "a condition starts with 'where', and a choice is 'if A then B else C'",
-}
 
 
 def doc_above(span: Span) -> str:
@@ -42,11 +30,12 @@ def doc_above(span: Span) -> str:
 
 def _rule(first: Any, name: tree.Name, options: tuple[Any, ...], source: Any, where: Any, result: Any) -> tree.Rule:
     benefits = [option for option in options if isinstance(option, int)]
-    approximate = any(isinstance(option, terms.Token) for option in options)
+    marks = {option.text for option in options if isinstance(option, terms.Token)}
+    approximate, asserting = "approximate" in marks, "asserting" in marks
     loops = tuple(option for option in options if isinstance(option, tree.Clause))
     span = between(first, result)
     benefit = benefits[-1] if benefits else None
-    return tree.Rule(span, name, doc_above(span), benefit, approximate, loops, source, where, result)
+    return tree.Rule(span, name, doc_above(span), benefit, approximate, loops, source, where, result, asserting)
 
 
 def _op(first: Any, name: tree.Name, signature: Any, *parts: Any) -> tree.OpDeclaration:
@@ -89,7 +78,7 @@ def _declaration() -> pp.ParserElement:
     pattern = node(keyword("pattern") - header - term - clauses, _definition)
 
     benefit = keyword("benefit").suppress() - token("-?[0-9]{1,9}", "a whole number", lambda _, digits: int(digits))
-    options = several(benefit | keyword("approximate") | terms.loop(terms.primary))
+    options = several(benefit | keyword("approximate", "asserting") | terms.loop(terms.primary))
     colon = pp.Suppress(":").set_name("':' after the rule's name")
     rule = node(keyword("rule") - word - options - colon - term - clauses - arrow - term, _rule)
 
@@ -128,7 +117,7 @@ def _syntax_error(source: Source, text: str, error: pp.ParseBaseException) -> Di
     wanted = error.msg.replace("Expected", "expected", 1)
     if found is None:
         return Diagnostic(f"{wanted}, found the end of the file", Span(source, len(text.rstrip())))
-    hint = f"; {_HINTS[found[0]]}" if found[0] in _HINTS else ""
+    hint = hints.habit(text, start)
     if found[0] not in words.RESERVED + words.CONTEXTUAL:
         hint = hint or suggestion(found[0], words.RESERVED + words.CONTEXTUAL)
     elif found[0] in STAGE_WORDS[2:]:
@@ -152,7 +141,11 @@ def parse(source: Source) -> tuple[list[tree.Item], list[Diagnostic]]:
         return [], [refusal]
     terms.SOURCE.set(source)
     items: list[tree.Item] = []
-    errors: list[Diagnostic] = []
+    errors = [
+        Diagnostic("'//' starts a comment; '/' on two integers rounds down", Span(source, *comment.span()))
+        for comment in _COMMENT.finditer(source.text)
+        if hints.is_floor_division(comment)
+    ]
     declaration = pp.And([_declaration()]).set_parse_action(lambda _text, _start, parts: items.append(parts[0]))
     position, end = 0, len(text.rstrip())
     while position < end:

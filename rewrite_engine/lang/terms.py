@@ -114,6 +114,15 @@ def _suffixed(term: Any, suffix: Suffix | None = None) -> tree.Term:
     return tree.Binary(span, "[]", term, suffix.key or tree.Literal(suffix.span, text[1:].strip()))
 
 
+def _negated(sign: Token, term: tree.Term) -> tree.Term | None:
+    """A negative literal, alone or as in `-1 : i32`."""
+    if isinstance(term, tree.Binary) and term.operator == ":" and (number := _negated(sign, term.left)):
+        return term._replace(span=between(sign, term), left=number)
+    if isinstance(term, tree.Literal) and type(term.value) in (int, float):
+        return tree.Literal(between(sign, term), -term.value)  # type: ignore[operator]
+    return None
+
+
 def _nest(*run: Any) -> tree.Term:
     """Nest a run of operands, suffixes and operator tokens by precedence."""
     if len(run) == 1:
@@ -127,10 +136,8 @@ def _nest(*run: Any) -> tree.Term:
         left = parts.pop()
         if isinstance(left, Token):
             inner = climb(max(weakest, words.PREFIX_PRECEDENCE[left.text]))
-            if left.text == "-" and isinstance(inner, tree.Literal) and type(inner.value) in (int, float):
-                left = tree.Literal(between(left, inner), -inner.value)  # type: ignore[operator]
-            else:
-                left = tree.Unary(between(left, inner), left.text, inner)
+            negated = _negated(left, inner) if left.text == "-" else None
+            left = negated or tree.Unary(between(left, inner), left.text, inner)
         compared = False
         while parts and (strength := words.PRECEDENCE[operator := " ".join(parts[-1].text.split())]) >= weakest:
             place = parts.pop().span
@@ -174,7 +181,7 @@ _mlir = token(
     rf"|(?:tensor|memref|vector|complex|tuple|array|affine_map|affine_set|strided){_angled}"
     rf"|[!#]{words.NAME}(?:{_angled})?",
     "an MLIR type or attribute",
-    lambda span, _: tree.Mlir(span),
+    tree.Mlir,
 )
 
 clause = node(keyword("where") - term | keyword("let") - term - equals - term, _clause)
@@ -193,7 +200,7 @@ _struct = node(
     enclosed("{", (_spread_field | node(_named_field, _field)).set_name("an attribute name"), "}"),
     lambda *parts: tree.Struct(between(parts[0], parts[-1]), parts[1:-1]),
 )
-_region_part = node(primary + pp.Opt(token(r"\.\.\.", "'...'", Suffix)), _suffixed)
+_region_part = node(primary + pp.Opt(token(r"\.\.\.", "'...'", Suffix) | mark("@") - primary), _nest)
 _extras = pp.Opt(_struct, False) + several(keyword("with").suppress() - _region_part)
 _arguments = enclosed("(", term, ")") + pp.Opt(
     pp.Regex(r"(?=\{|with\b)").suppress() + node(_extras, lambda *both: both)

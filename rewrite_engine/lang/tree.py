@@ -31,6 +31,7 @@ class Mlir(NamedTuple):
     """A type or attribute in MLIR's own spelling."""
 
     span: Span
+    text: str
 
 
 class Field(NamedTuple):
@@ -155,6 +156,7 @@ class Rule(NamedTuple):
     source: Term
     clauses: tuple[Clause, ...]
     result: Term
+    asserting: bool = False
 
 
 class TypeRule(NamedTuple):

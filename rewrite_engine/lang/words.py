@@ -19,7 +19,7 @@ RESERVED = (
 )
 # Keywords in their own place, and free names anywhere else.
 CONTEXTUAL = (
-    *("benefit", "approximate", "syntax", "like", "spelled"),
+    *("benefit", "approximate", "asserting", "syntax", "like", "spelled"),
     *("partial", "full", "legal", "illegal", "type", "cast", "to"),
 )
 CONSTANTS = {"true": True, "false": False, "none": None, "inf": float("inf"), "nan": float("nan")}

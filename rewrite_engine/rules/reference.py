@@ -206,6 +206,8 @@ class ReferenceMatcher:
                 if number is None:
                     varied = isinstance(subject, Value) and self.run.constant_attribute(subject)
                     what = "a constant that is not one number" if varied else _what(subject)
+                    if not varied and isinstance(subject, Op) and "value" in subject.attrs.all and not subject.operands:
+                        what += ", which is not declared with the trait 'constant'"
                     self._fail(state, pattern.span, what, "a scalar or splat constant", "constant")
                 else:
                     yield from self._match(

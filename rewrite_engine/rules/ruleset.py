@@ -7,7 +7,7 @@ from functools import cached_property
 from types import CodeType, TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from rewrite_engine.diagnostics import RuleError, Source, Span, suggestion
+from rewrite_engine.diagnostics import RuleError, Source, Span, counted, suggestion
 from rewrite_engine.ir.bulk import BulkWork
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.rules.runtime.compiled import RuleInfo, Stage
@@ -131,7 +131,7 @@ class RuleSet:
         return _restore, (self.compiled.files, self.base, self.helpers, self.disabled)
 
     def __repr__(self) -> str:
-        return f"<RuleSet {self.name}: {len(self)} rules>"
+        return f"<RuleSet {self.name}: {counted(len(self), 'rule')}>"
 
 
 def _never(*_: Any) -> bool:

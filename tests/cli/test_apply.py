@@ -51,6 +51,8 @@ def test_output_onto_the_input_keeps_its_link_and_mode(folder):
         ("apply good.mlir -r r", 1, "did you mean 'r.rwr'?"),
         ("apply good.mlir -r signles", 1, "did you mean 'signless'?"),
         ("apply good.mlir -r good.mlir", 1, "good.mlir:1:1: error: expected a declaration"),
+        ("apply mine.rwr good.mlir", 2, "rules go after -r"),
+        ("apply good.mlir -r fold,cse", 1, "give each its own -r"),
         ("apply good.mlir -r r.rwr --disable lonly", 1, "did you mean 'lonely'?"),
         ("apply good.mlir bad.mlir", 2, "several files need -o FOLDER"),
         ("apply --max-firings many", 2, "expected a whole number"),

@@ -69,7 +69,7 @@ def test_an_import_cycle_is_spelled_out(tmp_path):
         ("arith.addf($x, $y)", "it built an invalid arith.addf"),
         ("arith.muli($x, const(1, i64))", "it built an invalid arith.muli"),
         ("const([1, 2][5])", "list index out of range"),
-        ("const($x + 1)", "a value and an integer"),
+        ("const([$x][0] + 1)", "a value and an integer"),
         ("const(0.5)", "0.5 is not a value of type i32"),
         ("3", r"write const\(3\)"),
         ("arith.muli($root, $x)", "uses %s, which is not available"),

@@ -126,8 +126,8 @@ def test_regions_are_matched_built_and_inlined():
     assert re.search(r"(%\w+) = arith.muli %x, %x : i32\s+%r = arith.select %c, \1, %x", output(text, flattened))
     built = """rule r: arith.addi($x, $y) => scf.execute_region() with region() { scf.yield(arith.subi($x, $y)) }"""
     assert re.search(r"%r = scf.execute_region -> i32 {\s+(%\w+) = arith.subi.*\s+scf.yield \1", output(ADD, built))
-    with pytest.raises(engine.RuleError, match="uses %a, which is not available"):
-        rewrite(text, "rule r: scf.if(_) with region() { scf.yield($v) } with _ => $v")
+    inner = engine.parse_rules("rule r: scf.if(_) with region() { scf.yield($v) } with _ => $v")
+    assert "uses %a, which is not available" in str(engine.why_not(engine.parse_module(text), inner, "r"))
 
 
 def test_stages_run_in_order():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -120,7 +121,7 @@ class _Checker:
         while waiting := [name for name in context.needed if name not in functions]:
             for name in waiting:
                 definition, file = context.needed[name]
-                translator, scope = Translator(context), Scope(file)
+                translator, scope = Translator(context, recursive=_may_recurse(definition, file)), Scope(file)
                 parameters = [self._parameter(variable, translator, scope) for variable in definition.parameters]
                 functions[name] = Function(definition, parameters, translator.expression(definition.body, scope))
         return functions
@@ -242,7 +243,8 @@ class _Checker:
         translator = Translator(context, conversion)
         source = translator.pattern(rule.source, scope, "root")
         if not all(isinstance(root, model.Operation | model.Constant) for root in model.roots(source)):
-            context.error("a rule's source starts with an op; any op is written _($operands...)", rule.source.span)
+            hint = "name it as in $r @ some.op(...), and write any op as _($operands...)"
+            context.error(f"a rule's source starts with an op; {hint}", rule.source.span)
         parameters = _locals(scope, translator)
         translator.simple &= not any(isinstance(part, model.Body) for part in _walk(source))
         clauses, _ = translator.clauses(rule.clauses, scope)
@@ -255,6 +257,19 @@ class _Checker:
         return model.Rule(
             name, rule, benefit, source, clauses, result, parameters, variables, translator.simple, fire, info
         )
+
+
+def _may_recurse(definition: tree.Definition, file: File) -> bool:
+    """Whether the def's name comes up again among the calls that lead on from its body."""
+    seen: set[Span] = set()
+    waiting = [(definition, file)]
+    while waiting:
+        caller, home = waiting.pop()
+        for name in re.findall(r"(\w+)\s*\(", caller.body.span.text):
+            if (called := home.definitions.get(name)) and called[0].span not in seen:
+                seen.add(called[0].span)
+                waiting.append(called)
+    return definition.span in seen
 
 
 def _walk(pattern: model.Pattern) -> Iterator[model.Pattern]:

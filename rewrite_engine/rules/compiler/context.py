@@ -6,8 +6,8 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from rewrite_engine.diagnostics import Diagnostic, Source, Span, counted, listed, suggestion
-from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, AttributeKind, OpDef, Registry
+from rewrite_engine.diagnostics import Diagnostic, Source, Span, counted, suggestion
+from rewrite_engine.ir.definitions import OpDef, Registry
 from rewrite_engine.lang import tree
 from rewrite_engine.rules.compiler.files import File
 
@@ -61,34 +61,12 @@ class Context:
         """The definition of an op. An unknown op is reported, and treated as open from there on."""
         definition = self.registry.get(name.text)
         if definition is None and self.complete:
-            hint = suggestion(name.text, self.registry.names()) or f"; declare it with 'op {name.text}'"
+            names, declare = self.registry.names(), f"declare it with 'op {name.text}'"
+            hint = suggestion(name.text, names)
+            if not hint or not any(known.startswith(name.text.partition(".")[0] + ".") for known in names):
+                hint = f"{hint} If not, {declare}" if hint else f"; {declare}"
             self.error(f"unknown op '{name.text}'{hint}", name.span)
         return definition or OpDef(name.text)
-
-    def attribute_kind(self, definition: OpDef | None, field: tree.Field) -> AttributeKind:
-        """The kind of a named attribute. Names with a dot or in quotes need no declaration."""
-        if definition and field.name in definition.attributes:
-            return definition.attributes[field.name].kind
-        if definition and not definition.open and "." not in field.name and not field.span.text.startswith('"'):
-            known = f"; it has {listed(list(definition.attributes))}" if definition.attributes else ""
-            hint = suggestion(field.name, definition.attributes) or known
-            self.error(f"{definition.name} has no attribute '{field.name}'{hint}", field.span)
-        return ANY_ATTRIBUTE
-
-    def with_choices(self, term: tree.Term, kind: AttributeKind) -> tree.Term:
-        """The term with each enum case or flag checked, and bare ones turned into strings."""
-        if not kind.choices:
-            return term
-        if isinstance(term, tree.List):
-            return term._replace(items=tuple(self.with_choices(item, kind) for item in term.items))
-        if isinstance(term, tree.Binary) and term.operator in "|@":
-            return term._replace(left=self.with_choices(term.left, kind), right=self.with_choices(term.right, kind))
-        case = term.text if isinstance(term, tree.Name) else term.value if isinstance(term, tree.Literal) else None
-        if not isinstance(case, str) or case == "_":
-            return term
-        if case not in kind.choices:
-            self.error(f"'{case}' is not one of {', '.join(kind.choices)}{suggestion(case, kind.choices)}", term.span)
-        return tree.Literal(term.span, case)
 
     def check_operand_count(self, definition: OpDef, call: tree.Call, grouped: bool) -> None:
         if definition.open:
@@ -103,7 +81,9 @@ class Context:
             wanted = counted(least, noun) if least == most else f"{least} to {most} {noun}s"
             wanted = f"at least {counted(least, noun)}" if most is None else wanted
             names = f" ({', '.join(slot.name for slot in slots)})" if slots else ""
-            self.error(f"{definition.name} takes {wanted}{names}, not {given}", call.span)
+            braces = definition.attributes and most is not None and given > most
+            hint = f"; attributes go in braces, as in {{{next(iter(definition.attributes))} = ...}}" if braces else ""
+            self.error(f"{definition.name} takes {wanted}{names}, not {given}{hint}", call.span)
 
 
 class Local(NamedTuple):

@@ -12,7 +12,8 @@ from collections.abc import Callable, Sequence
 from rewrite_engine.diagnostics import Error, Span, counted, suggestion
 from rewrite_engine.ir.definitions import OpDef
 from rewrite_engine.lang import tree
-from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.compiler import mistakes, model
+from rewrite_engine.rules.compiler.attribute_terms import AttributeTerms
 from rewrite_engine.rules.compiler.context import Alias, Context, Local, Scope
 from rewrite_engine.rules.compiler.model import Code
 from rewrite_engine.rules.compiler.patterns import PatternTranslator, is_suffixed
@@ -20,16 +21,21 @@ from rewrite_engine.rules.compiler.steps import Lowering, comprehension, tuple_o
 from rewrite_engine.rules.functions import catalogue
 from rewrite_engine.rules.runtime.support import parse_literal
 
-_PATTERN_ONLY = {"|": "'|' joins patterns; for conditions write 'or'", "@": "'@' names part of a pattern"}
+_PATTERN_ONLY = {
+    "|": "'|' joins patterns; write 'or' for conditions, and bit_or for numbers",
+    "@": "'@' names part of a pattern",
+}
 
 
 class Translator(PatternTranslator):
     """Translates one rule or def. `simple` stays true while it needs no context beyond the match."""
 
-    def __init__(self, context: Context, conversion: bool = False) -> None:
+    def __init__(self, context: Context, conversion: bool = False, recursive: bool = False) -> None:
         super().__init__(context)
         self.simple = True
         self.conversion = conversion
+        # A def that calls itself can double a number or a list at each step, so its sums and products are bounded.
+        self.recursive = recursive
         # In a conversion, `let` and the result see converted operands, and conditions see the original ones.
         self._converting = False
 
@@ -149,7 +155,7 @@ class Translator(PatternTranslator):
         return Code(variable.span, found.name, single=bool(local and local.single))
 
     def _mlir(self, term: tree.Name | tree.Mlir, scope: Scope) -> Code:
-        text = term.span.text
+        text = term.text
         try:
             parse_literal(text)
         except Error as error:
@@ -158,7 +164,7 @@ class Translator(PatternTranslator):
             if text == "_":
                 return self._invalid("'_' matches anything in a pattern, but has no value", term.span)
             meant = f"${text}" if scope.find(f"${text}") else f"{text}()" if self.is_function(text, scope) else ""
-            hint = f"; did you mean '{meant}'?" if meant else "; variables start with '$', and strings have quotes"
+            hint = f"; did you mean '{meant}'?" if meant else f"; {mistakes.bare_name_hint(text)}"
             return self._invalid(f"unknown name '{text}'{hint}", term.span)
         return Code(term.span, self.context.constant("mlir", f"parse_literal({text!r})"))
 
@@ -179,7 +185,7 @@ class Translator(PatternTranslator):
                     return self._invalid("expected 'name = value' or '$attributes...'", field.span).text
                 entries.append(f"**{self.expression(field.value.operand, scope).text}")
                 continue
-            value = self.context.with_choices(field.value, self.context.attribute_kind(definition, field))
+            value = AttributeTerms(self.context, matching=False).value(definition, field)
             bare = isinstance(value, tree.Name) and value.span == field.span
             entries.append(f"{field.name!r}: {'UNIT' if bare else self.expression(value, scope).text}")
         return f"{{{', '.join(entries)}}}"
@@ -198,7 +204,16 @@ class Translator(PatternTranslator):
             test = f"any({self._generator(clauses, scope, lambda _: 'True')})"
             return Code(term.span, f"(not {test})" if operator == "is not" else test)
         left, right = self.expression(term.left, scope), self.expression(term.right, scope)
-        forms = {"[]": "{}[{}]", "#": "result_at({}, {})", "/": "divide({}, {})"}
+        if mistake := mistakes.misused_operator(term, left, right):
+            return self._invalid(mistake, term.span)
+        forms = {"[]": "{}[{}]", "#": "result_at({}, {})", "/": "divide({}, {})", "%": "remainder({}, {})"}
+        sides = type(term.left), type(term.right)
+        if tree.Mlir in sides:
+            forms |= {"==": "is_spelled({}, {})", "!=": "(not is_spelled({}, {}))"}
+        if self.recursive and tree.Literal not in sides:
+            forms["+"] = "bounded({} + {})"
+        if tree.List in sides or (self.recursive and tree.Literal not in sides):
+            forms["*"] = "times({}, {})"
         if operator == "[]" and isinstance(term.left, tree.Literal):
             return self._invalid("only a list or a struct can be indexed", term.span)
         return Code(
@@ -210,7 +225,7 @@ class Translator(PatternTranslator):
 
     def report_unknown(self, name: tree.Name, scope: Scope, noun: str) -> None:
         hint = suggestion(name.text, [*scope.file.definitions, *self.context.helpers, *catalogue()])
-        ops = [op for op in self.context.registry.names() if op.partition(".")[2] == name.text]
+        ops = mistakes.ops_meant(name.text, self.context.registry.names())
         if self.is_function(name.text, scope):
             self.context.error(f"'{name.text}' is a function, not a pattern; call it in a 'where' clause", name.span)
         else:

@@ -91,6 +91,8 @@ def _path(item: tree.Import, importer: Source) -> str:
         if "\0" in item.target:
             raise Error("a path cannot hold a null character")
         path = os.path.normpath(os.path.join(os.path.dirname(importer.name), item.target))
+        if item.target in shipped_sets() and not os.path.exists(path):
+            raise Error(f"there is no file '{item.target}'; a shipped set has no quotes: import {item.target}")
         return "./-" if path == "-" else path
     sets = shipped_sets()
     if item.target not in sets:

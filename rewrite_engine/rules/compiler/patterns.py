@@ -8,13 +8,14 @@ from typing import Literal, TypeAlias
 from rewrite_engine.diagnostics import RuleError, Span, counted
 from rewrite_engine.ir.definitions import OpDef
 from rewrite_engine.lang import tree
-from rewrite_engine.rules.compiler import model
+from rewrite_engine.rules.compiler import mistakes, model
+from rewrite_engine.rules.compiler.attribute_terms import AttributeTerms
 from rewrite_engine.rules.compiler.context import Alias, Context, Local, Scope
 from rewrite_engine.rules.compiler.files import File
 
 MAX_PATTERN_SIZE = 20_000
-# What a pattern is matched against: the op to replace, one operand, a list of operands, or anything else.
-Role: TypeAlias = Literal["root", "operand", "operands", "data"]
+# What a pattern is matched against: the op to replace, one operand, a list of them, an attribute, or anything else.
+Role: TypeAlias = Literal["root", "operand", "operands", "attribute", "data"]
 
 
 def is_suffixed(term: tree.Term, operator: str) -> bool:
@@ -48,12 +49,14 @@ class PatternTranslator:
         if self._size > MAX_PATTERN_SIZE:
             raise RuleError(f"this pattern has more than {MAX_PATTERN_SIZE:,} parts once written out", term.span)
         match term:
-            case tree.Name(text="_"):
+            case tree.Name(text="_") | tree.Variable(name="$_"):
                 return model.Anything(term.span)
             case tree.Variable():
                 return self._variable(term, None, scope, role)
             case tree.Binary(operator="@", left=tree.Variable() as variable):
                 return self._variable(variable, term.right, scope, role)
+            case tree.Binary(operator=":") if role == "attribute":
+                return self._typed_attribute(term, scope)
             case tree.Binary(operator=":"):
                 inner = self.pattern(term.left, scope, role)
                 return model.Typed(term.span, inner, self.pattern(term.right, scope, "data"))
@@ -68,16 +71,34 @@ class PatternTranslator:
             case tree.Struct():
                 fields, rest = self._fields(term.fields, None, scope)
                 if rest:
-                    self.context.error("a struct pattern ignores other fields; name the whole with '@'", rest.span)
+                    self.context.error("a struct pattern ignores other fields; name it whole: $s @ {...}", rest.span)
                 return model.Fields(term.span, fields)
             case tree.Region():
-                arguments = self._items(term.span, term.arguments, scope, "data")
-                return model.Body(term.span, arguments, self.pattern(term.body, scope, "root"))
+                return self._body(term, scope)
         return self._equal(term, scope, role)
+
+    def _typed_attribute(self, term: tree.Binary, scope: Scope) -> model.Pattern:
+        """`4 : i32`, where the type is the attribute's own."""
+        name = self.python_name("attribute")
+        inner = model.Capture(term.span, name, self.pattern(term.left, scope, "data"))
+        type = model.Code(term.span, f"attribute_type({name})")
+        return model.Where(term.span, inner, (model.Clause(term.span, type, self.pattern(term.right, scope, "data")),))
+
+    def _body(self, region: tree.Region, scope: Scope) -> model.Pattern:
+        arguments = self._items(region.span, region.arguments, scope, "data")
+        last = self.pattern(region.body, scope, "root")
+        for root in model.roots(last):
+            if isinstance(root, model.Operation) and root.definition and root.definition.results:
+                hint = f"wrap {root.definition.name}(...) in the op that yields it"
+                self.context.error(f"a region's pattern starts at its terminator; {hint}", root.span)
+        return model.Body(region.span, arguments, last)
 
     def _equal(self, term: tree.Term, scope: Scope, role: Role) -> model.Pattern:
         if role == "operand" and isinstance(term, tree.Literal) and term.value is not None:
             self.context.error(f"an operand is never a bare literal; write const({term.span.text})", term.span)
+        elif role == "operand" and mistakes.is_type(term):
+            hint = f"write '$x : {term.span.text}', or '$x : (A | B)' for a choice"
+            self.context.error(f"an operand is never a type; {hint}", term.span)
         elif role == "operand" and isinstance(term, tree.Name):
             hint = f"{term.text}(...)" if "." in term.text else f"${term.text}"
             self.context.error(f"'{term.text}' is not a pattern; did you mean '{hint}'?", term.span)
@@ -150,14 +171,14 @@ class PatternTranslator:
         return model.Items(span, tuple(first), tuple(optional), rest, tuple(last))
 
     def _fields(
-        self, fields: Sequence[tree.Field], definition: OpDef | None, scope: Scope
+        self, fields: Sequence[tree.Field], definition: OpDef | None, scope: Scope, role: Role = "data"
     ) -> tuple[tuple[model.Field, ...], model.Pattern | None]:
         named, rest = [], None
         for field in fields:
             if field.name:
-                value = self.context.with_choices(field.value, self.context.attribute_kind(definition, field))
+                value = AttributeTerms(self.context, matching=True).value(definition, field)
                 optional = field.optional or (isinstance(value, tree.Literal) and value.value is None)
-                named.append(model.Field(field.span, field.name, self.pattern(value, scope, "data"), optional))
+                named.append(model.Field(field.span, field.name, self.pattern(value, scope, role), optional))
             elif isinstance(field.value, tree.Unary) and field.value.operator == "..." and not rest:
                 rest = self.pattern(field.value.operand, scope, "data")
             else:
@@ -180,7 +201,7 @@ class PatternTranslator:
             if len(call.arguments) == 1:
                 return model.Constant(call.span, self.pattern(call.arguments[0], scope, "data"))
             self.context.error("const takes 1 argument in a pattern; a type goes after ':'", call.span)
-        elif role == "data" or (role != "root" and self.is_function(head.text, scope)):
+        elif role in ("attribute", "data") or (role != "root" and self.is_function(head.text, scope)):
             return model.Equal(call.span, self.expression(call, scope))
         else:
             self.report_unknown(head, scope, "pattern")
@@ -215,7 +236,7 @@ class PatternTranslator:
             operands = model.Items(call.span, tuple(self.pattern(group, scope, kind) for group, kind in groups))
         else:
             operands = self._items(call.span, call.arguments, scope, "operand")
-        attributes, rest = self._fields(call.fields, op, scope)
+        attributes, rest = self._fields(call.fields, op, scope, "attribute")
         regions = self._items(call.span, call.regions, scope, "data") if call.regions else None
         return model.Operation(call.span, op, name, operands, grouped, attributes, rest, regions, result)
 

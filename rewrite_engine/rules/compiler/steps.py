@@ -15,6 +15,8 @@ from rewrite_engine.rules.compiler import model
 from rewrite_engine.rules.compiler.context import Context
 
 MAX_VARIANTS = 16
+# A call, or a test of order, which a complex number declines.
+_MAY_DECLINE = re.compile(r"\b(?!float\()\w+\(|[<>]")
 
 
 class Step(NamedTuple):
@@ -119,7 +121,7 @@ class Lowering:
                 self._test(f"{subject} {'is' if subject in self._values else '=='} {other}")
             case model.Equal():
                 test = f"{subject} == {self.use(pattern.value.text)}"
-                self._test(f"holds(lambda: {test})" if self.source and "(" in test else test)
+                self._test(f"holds(lambda: {test})" if self.source and _MAY_DECLINE.search(test) else test)
             case model.Typed():
                 self.pattern(pattern.inner, subject)
                 value = self._as_value(subject)

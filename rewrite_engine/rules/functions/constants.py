@@ -9,9 +9,9 @@ from rewrite_engine.ir.attributes import Attribute, FloatAttr, IntegerAttr, scal
 from rewrite_engine.ir.dense import DenseAttr, ElementsAttr
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, TensorType
-from rewrite_engine.rules.functions.lists import MAX_LENGTH
 from rewrite_engine.rules.functions.types import element_type, type_of
 from rewrite_engine.rules.runtime.compiled import Site
+from rewrite_engine.rules.runtime.support import MAX_LENGTH
 from rewrite_engine.rules.runtime.values import Declined, exact, number, token
 
 if TYPE_CHECKING:
@@ -42,7 +42,9 @@ def dense(value: Any, type: Any) -> Attribute:
 def const(run: Run, value: Any, type: Any = None) -> Op:
     """Builds a constant op from what `dense` takes or gives, in the root's dialect and by default of its type."""
     if type is None and not isinstance(value, (ElementsAttr, IntegerAttr, FloatAttr)):
-        type = run.converted_type(type_of(run.root))
+        if run.root.type is None:
+            raise Declined("the root does not have one type, so write const({}, TYPE)", value)
+        type = run.converted_type(run.root.type)
     wanted = value.type if type is None else type_of(type)
     try:
         key = (_SITE, token(value), wanted, run.root.name)
@@ -64,7 +66,7 @@ def const(run: Run, value: Any, type: Any = None) -> Op:
 
 def elements(run: Run, constant: Any) -> tuple[Any, ...]:
     """Every element of a constant op or a dense attribute, as one flat list. Anything else declines."""
-    attribute = constant
+    attribute = getattr(constant, "attribute", constant) if isinstance(constant, tuple) else constant
     if isinstance(constant, Value):
         run.watch(constant)
         attribute = run.constant_attribute(constant)

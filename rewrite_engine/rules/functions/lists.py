@@ -6,15 +6,8 @@ import itertools
 import math
 from typing import Any
 
-from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.rules.runtime.support import limit_length
 from rewrite_engine.rules.runtime.values import Declined
-
-MAX_LENGTH = 1_000_000
-
-
-def _limit(length: int) -> None:
-    if length > MAX_LENGTH:
-        raise Invalid(f"a list may have at most {MAX_LENGTH:,} items")
 
 
 def len_(items: Any) -> int:
@@ -25,13 +18,13 @@ def len_(items: Any) -> int:
 def range_(start: int, stop: int | None = None) -> tuple[int, ...]:
     """The integers from `start` up to but not including `stop`. `range(n)` starts at 0."""
     start, stop = (0, start) if stop is None else (start, stop)
-    _limit(stop - start)
+    limit_length(stop - start)
     return tuple(range(start, stop))
 
 
 def repeat(item: Any, count: int) -> tuple[Any, ...]:
     """A list of `count` copies."""
-    _limit(count)
+    limit_length(count)
     return (item,) * count
 
 
@@ -84,7 +77,7 @@ def flatten(lists: Any) -> tuple[Any, ...]:
 
 def combinations(items: Any, count: int) -> tuple[tuple[Any, ...], ...]:
     """Every way to pick `count` items, keeping their order."""
-    _limit(math.comb(len(items), count))
+    limit_length(math.comb(len(items), count))
     return tuple(itertools.combinations(items, count))
 
 

@@ -8,14 +8,15 @@ from typing import Any, NamedTuple
 from rewrite_engine.diagnostics import counted
 from rewrite_engine.ir.attributes import Attribute, OpAttributes
 from rewrite_engine.ir.copying import Copier, result_labels
-from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, SEGMENT_SIZES, Invalid, OpDef, Registry, group_sizes
+from rewrite_engine.ir.definitions import SEGMENT_SIZES, AttributeKind, Invalid, OpDef, Registry, group_sizes
 from rewrite_engine.ir.ops import WIDE, Block, Op, Region, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import verify_op
 from rewrite_engine.rules.runtime.compiled import Site
 from rewrite_engine.rules.runtime.matching import Matching
 from rewrite_engine.rules.runtime.support import spread
-from rewrite_engine.rules.runtime.values import Declined, describe, encode, token
+from rewrite_engine.rules.runtime.values import Declined, describe, encode, encode_like, token
+from rewrite_engine.syntax.kinds import UNIT_KIND
 from rewrite_engine.syntax.module import Module
 
 # The position of a new op until it takes that of the op it helps to replace.
@@ -135,20 +136,27 @@ class Building(Matching):
         if isinstance(value, tuple):
             self.work += len(value) // 4
         declared = definition.attributes.get(name)
-        kind = declared.kind if declared else ANY_ATTRIBUTE
+        kind = declared.kind if declared else self._example(definition, name)
         try:
             key: Key | None = (kind, token(value))
         except ValueError:
             key = None
         attribute: Attribute | None = self.memo.get(key) if key else None
         if attribute is None:
+            if value is False and kind is UNIT_KIND:
+                return None
             try:
-                attribute = encode(kind, value)
+                attribute = encode(kind, value) if isinstance(kind, AttributeKind) else encode_like(kind, value)
             except Invalid as error:
                 raise Invalid(f"attribute '{name}': {error}") from None
             if key:
                 self.memo[key] = attribute
         return attribute
+
+    def _example(self, definition: OpDef, name: str) -> Attribute | None:
+        """What shows the form of an undeclared attribute: the root's, if the two ops are of one dialect."""
+        related = "." in name or definition.name.partition(".")[0] == self.root.dialect
+        return self.root.attrs.all.get(name) if related else None
 
     def _count_operands(self, count: int) -> None:
         if count > MAX_OPERANDS:
@@ -215,7 +223,8 @@ class Building(Matching):
         operands = [value for group in groups for value in group]
         for value in operands:
             if not isinstance(value, Value):
-                raise Invalid(f"an operand must be a value, not {describe(value)}")
+                hint = "; const(...) makes a number one" if isinstance(value, int | float) else ""
+                raise Invalid(f"an operand must be a value, not {describe(value)}{hint}")
             if value.type is None:
                 results = counted(len(spread(value)), "result")
                 raise Invalid(f"its operand {value.name} has {results}; pick one with '#'")

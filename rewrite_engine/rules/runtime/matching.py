@@ -6,11 +6,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from rewrite_engine.ir.attributes import FloatAttr, IntegerAttr, OpAttributes
-from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, Invalid, Registry
+from rewrite_engine.ir.definitions import Invalid, Registry
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.ops import Block, Op, Region, Value
 from rewrite_engine.ir.order import Order
-from rewrite_engine.rules.runtime.values import Declined, decode, describe, number
+from rewrite_engine.rules.runtime.values import Declined, decode, describe, number, undeclared_kind
 from rewrite_engine.syntax.module import Module
 
 State = TypeVar("State")
@@ -91,7 +91,7 @@ class Matching:
             definition = self.registry.get(op.name)
         declared = definition.attributes.get(name) if definition else None
         found = op.attrs.all.get(name, declared.default if declared else None)
-        self._decoded[key] = None if found is None else decode(declared.kind if declared else ANY_ATTRIBUTE, found)
+        self._decoded[key] = found and decode(declared.kind if declared else undeclared_kind(found), found)
         return self._decoded[key]
 
     def constant_attribute(self, value: Any) -> Any:
@@ -136,8 +136,11 @@ class Matching:
         return False
 
     def obstacle(self, op: Op) -> Op | None:
-        """An op that may write and may run between `op` and the root, unless `op` is pure and so indifferent."""
-        if op is self.root or not op.live or op.parent is None:
+        """An op that may write and may run between `op` and the root, unless `op` is pure and so indifferent.
+
+        An op without results feeds nothing, so a match can only look at it and never carries it.
+        """
+        if op is self.root or not op.live or op.parent is None or not op.results:
             return None
         around: Op | None = self.root
         while around and around is not op and (around.parent is None or around.block.region is not op.block.region):

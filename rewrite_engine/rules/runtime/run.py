@@ -166,8 +166,13 @@ class Run(Building):
         used.difference_update(built, op.operands, matched)
         for inner in matched if used else ():
             used.difference_update(inner.operands)
-        if used and (hidden := [value.label for value in used if not self._visible(value, op)]):
-            raise Invalid(f"its result uses {min(hidden)}, which is not available in front of the op it replaces")
+        if used and (hidden := [value for value in used if not self._visible(value, op)]):
+            reason = "its result uses {}, which is not available in front of the op it replaces"
+            if own := [value for value in op.results if value in hidden]:
+                raise Invalid(reason.format(describe(own[0])))
+            # Whether a region yields its own value or one from outside is up to the input, not the rule.
+            self.watch_all()
+            raise Declined(reason, min(hidden, key=describe))
         if op.next is not op.block.end:
             for new in built:
                 if new.outputs is not None:

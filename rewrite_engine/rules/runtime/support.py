@@ -12,7 +12,7 @@ from rewrite_engine.diagnostics import Span
 from rewrite_engine.ir.attributes import NO_ATTRIBUTES, UNIT, Attribute
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Result, Value
-from rewrite_engine.ir.types import Type
+from rewrite_engine.ir.types import I1, Type
 from rewrite_engine.rules.runtime.compiled import Declaration, RuleInfo, Site, Stage
 from rewrite_engine.rules.runtime.values import Declined, describe, token
 from rewrite_engine.syntax.reader import parse_attribute, parse_type
@@ -27,28 +27,35 @@ __all__ = [
     "Stage",
     "Value",
     "attempt",
+    "attribute_type",
+    "bounded",
     "chain",
     "divide",
     "first",
     "holds",
     "intern",
+    "is_spelled",
     "op_name",
     "other_attributes",
     "parse_literal",
     "producer_of",
+    "remainder",
     "remembered",
     "result_at",
     "spread",
+    "times",
     "types_of",
     "unmet",
 ]
+
+MAX_LENGTH = 1_000_000
 
 # Stands in for a producer that is not there, and matches no op pattern.
 _NO_OP = Op.create("", [], NO_ATTRIBUTES, (), (), 0)
 
 
 def parse_literal(text: str) -> Type | Attribute:
-    is_attribute = re.match(r"#|(dense|dense_resource|sparse|array|affine_map|affine_set|strided)<", text)
+    is_attribute = re.match(r"[-#0-9]|unit$|(dense|dense_resource|sparse|array|affine_map|affine_set|strided)<", text)
     return parse_attribute(text) if is_attribute else parse_type(text)
 
 
@@ -93,6 +100,44 @@ def divide(a: Any, b: Any) -> Any:
     if not b:
         raise Declined("{} is divided by zero", a)
     return a // b if isinstance(a, int) and isinstance(b, int) else a / b
+
+
+def remainder(a: Any, b: Any) -> Any:
+    if isinstance(a, str):
+        raise Invalid("'%' takes numbers; '+' joins strings")
+    if not b:
+        raise Declined("{} is divided by zero", a)
+    return a % b
+
+
+def limit_length(length: int) -> None:
+    if length > MAX_LENGTH:
+        raise Invalid(f"a list may have at most {MAX_LENGTH:,} items")
+
+
+def bounded(value: Any) -> Any:
+    if isinstance(value, tuple | str):
+        limit_length(len(value))
+    elif isinstance(value, int) and value.bit_length() > MAX_LENGTH:
+        raise Invalid(f"an integer may have at most {MAX_LENGTH:,} bits")
+    return value
+
+
+def times(a: Any, b: Any) -> Any:
+    for items, count in (a, b), (b, a):
+        if isinstance(items, tuple | str) and isinstance(count, int):
+            limit_length(len(items) * count)
+    return bounded(a * b)
+
+
+def attribute_type(value: Any) -> Type | None:
+    """The type of the attribute that a plain value was read from."""
+    return I1 if isinstance(value, bool) else getattr(getattr(value, "attribute", value), "type", None)
+
+
+def is_spelled(a: Any, b: Any) -> bool:
+    """`==` where one side is in MLIR's spelling, which a plain value equals if it was read from just that."""
+    return bool(a == b or getattr(a, "attribute", a) is getattr(b, "attribute", b))
 
 
 def spread(value: Any) -> tuple[Any, ...]:

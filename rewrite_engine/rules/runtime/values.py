@@ -8,13 +8,26 @@ from __future__ import annotations
 import marshal
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
-from rewrite_engine.ir.attributes import UNIT, ArrayAttr, Attribute, FloatAttr, scalar_attribute
-from rewrite_engine.ir.definitions import AttributeKind
+from rewrite_engine.ir.attributes import (
+    UNIT,
+    ArrayAttr,
+    Attribute,
+    DenseArrayAttr,
+    FloatAttr,
+    IntegerAttr,
+    SymbolRefAttr,
+    scalar_attribute,
+)
+from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, AttributeKind, Invalid
+from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Op, Region, Value
+from rewrite_engine.ir.types import IndexType, IntegerType
+from rewrite_engine.syntax.kinds import SIMPLE_KINDS, UNIT_KIND, ArrayKind, DenseKind, Kind, ListKind, ScalarKind
 
 
 class Declined(Exception):
@@ -95,10 +108,23 @@ class _Float(_Rounded, float):
 
 
 class _Complex(_Rounded, complex):
-    pass
+    def _unordered(self, other: object) -> bool:
+        """A rule meant for real constants meets complex ones too, and must pass them by."""
+        raise Declined("{} is complex, so it has no order", self)
+
+    __lt__ = __le__ = __gt__ = __ge__ = _unordered
 
 
 _REMEMBERING: dict[type, Any] = {int: _Int, str: _Text, tuple: _Items, dict: _Fields}
+
+
+def undeclared_kind(attribute: Attribute) -> AttributeKind:
+    """A row of integers reads as a list however it is stored, and many dialects store one as `dense<[1, 0]>`."""
+    if isinstance(attribute, DenseAttr) and attribute.type.rank == 1:
+        kind = DenseKind(attribute.type.element)
+        if isinstance(kind.element, IntegerType | IndexType) and not attribute.bulky and kind.accepts(attribute):
+            return kind
+    return ANY_ATTRIBUTE
 
 
 def decode(kind: AttributeKind, attribute: Attribute) -> Any:
@@ -115,9 +141,47 @@ def decode(kind: AttributeKind, attribute: Attribute) -> Any:
 
 def encode(kind: AttributeKind, value: Any) -> Attribute:
     """Raises `Invalid` when the value does not suit the kind."""
-    if isinstance(value, _Remembering) and kind.accepts(value.attribute) and value == kind.decode(value.attribute):
-        return value.attribute
+    remembered = value.attribute if isinstance(value, _Remembering) else None
+    if (
+        remembered
+        and kind.accepts(remembered)
+        and (isinstance(remembered, DenseAttr) or value == kind.decode(remembered))
+    ):
+        return remembered
     return value if isinstance(value, Attribute) and kind.accepts(value) else kind.encode(value)
+
+
+def encode_like(example: Attribute | None, value: Any) -> Attribute:
+    """An undeclared attribute. A computed value takes the form of `example` if that can hold it exactly.
+
+    So `$axis + 1` stays an i32, and a reordered `array<i64>` does not become a list.
+    """
+    kind = None if example is None or isinstance(value, Attribute | _Remembering) else _kind_of(example)
+    if kind:
+        with suppress(Invalid):
+            attribute = kind.encode(value)
+            if _is_same_data(kind.decode(attribute), value):
+                return attribute
+    return encode(ANY_ATTRIBUTE, value)
+
+
+def _kind_of(example: Attribute) -> Kind | None:
+    if isinstance(example, IntegerAttr | FloatAttr):
+        return ScalarKind(example.type)
+    if isinstance(example, DenseArrayAttr):
+        return ArrayKind(example.element)
+    if isinstance(example, DenseAttr):
+        return DenseKind(example.type.element)
+    if isinstance(example, ArrayAttr) and example.items and (item := _kind_of(example.items[0])):
+        return ListKind(item)
+    return SIMPLE_KINDS["symbol"] if isinstance(example, SymbolRefAttr) else UNIT_KIND if example is UNIT else None
+
+
+def _is_same_data(stored: Any, value: Any) -> bool:
+    """Floats may round, but an integer must not wrap, and nothing may turn into a bool or out of one."""
+    if isinstance(value, tuple):
+        return len(stored) == len(value) and all(map(_is_same_data, stored, value))
+    return isinstance(stored, bool) == isinstance(value, bool) and (isinstance(stored, float) or stored == value)
 
 
 def token(value: Any) -> Any:
