@@ -1,0 +1,1 @@
+"""Type functions: what an op gives, from what it takes."""
