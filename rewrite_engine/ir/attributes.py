@@ -277,9 +277,9 @@ class OpAttributes(Interned):
         """These attributes, with another value for one of them."""
         _, own, other = self._key
         if name in self.properties:
-            own = tuple((self.properties | {name: attribute}).items())
+            own = tuple([(name, attribute) if pair[0] == name else pair for pair in own])
         else:
-            other = tuple((self.discardable | {name: attribute}).items())
+            other = tuple([(name, attribute) if pair[0] == name else pair for pair in other])
         return type(self)(own, other) if self.bulky else self._make(own, other, bulky=attribute.bulky)
 
     def render(self, show: Show) -> str:

@@ -19,12 +19,11 @@ _WINDOW = 1 << 16
 
 def split_names(text: str) -> list[str]:
     """The text between names, and the names, by turns. An alias in a trailing location has `%` for its `#`."""
-    if BLANK in text:
+    located = "(" in text and " loc(" in text
+    if BLANK in text or (located and " loc(%" in text):
         return ["\n" * text.count("\n")]
-    if "(" not in text:
+    if not located:
         return _NAMES.split(text)
-    if " loc(%" in text:
-        return ["\n" * text.count("\n")]
     names = re.compile(_NAMES_AND_LOCATIONS) if ' loc("' in text else _NAMES
     return names.split(text.replace(" loc(#", " loc(%"))
 
