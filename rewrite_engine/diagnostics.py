@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import accumulate
@@ -11,18 +10,6 @@ from typing import Any, NamedTuple
 
 EXCERPT_WIDTH = 160
 _PIECE = 1 << 22
-
-
-def _narrowed(text: str) -> str:
-    """Write the characters beyond Latin-1 in comments and locations as escapes, which mean the same in MLIR.
-
-    One such character makes Python store all of a text in two or four bytes a character.
-    """
-
-    def escaped(wide: re.Match[str]) -> str:
-        return "".join([f"\\{byte:02X}" for byte in wide[0].encode("utf-8", "surrogateescape")])
-
-    return re.sub(r"(?://|loc\().*", lambda rest: re.sub(r"[^\0-\xff]+", escaped, rest[0]), text)
 
 
 class Source:
@@ -43,8 +30,8 @@ class Source:
             with open(0 if piped else name, encoding="utf-8-sig", errors="surrogateescape", closefd=not piped) as file:
                 # CPython grows the string in place. One `read` would hold the bytes and two copies of the text.
                 text = ""
-                for piece in iter(lambda: file.read(_PIECE) + file.readline(_PIECE), ""):
-                    text += piece if piece.isascii() or len(text) + len(piece) < _PIECE else _narrowed(piece)
+                for piece in iter(lambda: file.read(_PIECE), ""):
+                    text += piece
                 return cls(text, "<stdin>" if piped else name)
         except OSError as error:
             raise Error(f"cannot read {name}: {error.strerror}") from None

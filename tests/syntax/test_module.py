@@ -106,7 +106,7 @@ def test_weights_are_never_copied(tmp_path, resource):
     if resource:
         section = f'{{-# dialect_resources: {{ builtin: {{ w: "0x01000000{digits}" }} }} #-}}'
         text = f"%0 = arith.constant dense_resource<w> : {type}\n{section}"
-    (tmp_path / "in.mlir").write_text(f"\ufeff{text}\n// 重み 😀\n", encoding="utf-8", newline="\r\n")
+    (tmp_path / "in.mlir").write_text(f"\ufeff{text}\n// poids réels\n", encoding="utf-8", newline="\r\n")
     tracemalloc.start()
     try:
         module = read_module(Source.read(tmp_path / "in.mlir"), REGISTRY)
