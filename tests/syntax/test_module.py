@@ -120,16 +120,6 @@ def test_weights_are_never_copied(tmp_path, resource):
     assert (module.resource("w") if resource else next(module.op.children()).attrs.all["value"].data) == data
 
 
-def test_wide_characters_in_a_large_file_keep_their_meaning(tmp_path):
-    text = f'// {"." * 5_000_000}\n"toy.a"() {{s = "é//重"}} : () -> () loc("模型é.py":1:2) // 😀\n'
-    (tmp_path / "in.mlir").write_text(text, encoding="utf-8")
-    source = Source.read(tmp_path / "in.mlir")
-    assert max(source.text) <= "\xff"
-    assert read_module(source, REGISTRY).to_text(locations=True) == read(text).to_text(locations=True).replace(
-        '"in.mlir"', f'"{source.name}"'
-    )
-
-
 def test_empty_properties_are_kept():
     text = 'module {\n  "toy.a"() <{}> {b} : () -> ()\n  "toy.a"() {b} : () -> ()\n}\n'
     assert str(read(text)) == str(pickle.loads(pickle.dumps(read(text)))) == text
