@@ -164,8 +164,8 @@ class Run(Building):
     def _check_placement(self, op: Op, matched: Matched, built: list[Op], used: set[Value]) -> None:
         """Refuse a replacement that uses a value which is not there yet, or that loses or misplaces a terminator."""
         used.difference_update(built, op.operands, matched)
-        for inner in matched if used else ():
-            used.difference_update(inner.operands)
+        for inner in (*matched, *op.operands) if used else ():
+            used.difference_update(getattr(inner, "operands", ()))
         if used and (hidden := [value for value in used if not self._visible(value, op)]):
             reason = "its result uses {}, which is not available in front of the op it replaces"
             if own := [value for value in op.results if value in hidden]:
