@@ -17,6 +17,7 @@ from rewrite_engine.validation.inputs import Number, edge_numbers, notable_numbe
 
 # The most elements in a constant that is no splat.
 MAX_LISTED = 64
+_WAYS = ("small", "edge", "edge", "edge", "edge", "small", "notable", "notable", "width", "earlier")
 _ORDINARY = (1.0, 2.0, -1.0, 0.5, 3.0, 0.1, -2.5, 4.0)
 
 
@@ -40,15 +41,14 @@ class Constants:
     def _real(self, format: Format) -> Number:
         draws = self.draws
         ordinary = self.approximate and not format.integral
-        way = draws.pick(
-            ("edge", "edge", "edge", "edge", "small", "small", "notable", "notable", "width", "hint", "earlier")
-        )
+        way = draws.pick(_WAYS)
+        way = "hint" if draws.hints.numbers and draws.chance(0.2) else way
         known = {"hint": draws.hints.numbers, "earlier": self.earlier}.get(way)
         found: Number
         if known:
             base = draws.pick(known)
             found = draws.pick(
-                (base, base, -base, base + 1, base - 1, -base - 1 if format.integral else 1 / (base or 1))
+                (base, base, base, base, -base, base + 1, base - 1, -base - 1 if format.integral else 1 / (base or 1))
             )
         elif ordinary:
             found = draws.pick(_ORDINARY)

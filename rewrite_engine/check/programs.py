@@ -32,7 +32,7 @@ from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.run import Run
 from rewrite_engine.semantics import kernels, sampling
 from rewrite_engine.semantics.sampling import domains
-from rewrite_engine.semantics.sampling.draws import Draws
+from rewrite_engine.semantics.sampling.draws import Choices, Draws
 from rewrite_engine.semantics.sampling.general import encoded, from_signature, inferred_types, result_type
 from rewrite_engine.semantics.sampling.sketch import shape_in
 from rewrite_engine.syntax.module import Module
@@ -43,6 +43,11 @@ ENTRY = "main"
 MAX_ELEMENTS = 16_384
 # How many ops, which the rule names outside its source, may stand below one another.
 MAX_GUESTS = 3
+# Which sizes a program leaves dynamic, and the choice that makes it all of them.
+_BLURS = (None, "all", "all", "first", "some", "some", *[None] * 8)
+ALL_DYNAMIC: Choices = {("/blur", 0): _BLURS.index("all")}
+# The choice of the element type of the root.
+ROOT_ELEMENT = ("/root/type", 0)
 _SOURCE = Source("", "<generated>")
 
 
@@ -104,7 +109,8 @@ class Builder:
         # The values that a later operand may be too, each with the numbers that it must hold, if any.
         self._reusable: list[tuple[Value, Any]] = []
         self._guests = 0
-        self._blur = draws.pick((None,) * 9 + ("all", "all", "first", "some", "some"))
+        with self.at("blur"):
+            self._blur = draws.pick(_BLURS)
         styles = ("arguments",) * 6 + ("shared", "poison", "constants", "later constants", "mixed")
         self._leaves = draws.pick(styles + ("guests", "guests", "mixed") * bool(draws.hints.ops))
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from rewrite_engine.check.demands import clauses_of
 from rewrite_engine.check.firing import Instance, Isolator
 from rewrite_engine.check.hints import hints_for
-from rewrite_engine.check.programs import Builder, Program, new_run
+from rewrite_engine.check.programs import ALL_DYNAMIC, ROOT_ELEMENT, Builder, Program, new_run
 from rewrite_engine.diagnostics import RuleError, VerifyError
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.rules.reference import Miss, ReferenceMatcher
@@ -76,7 +76,7 @@ class Search:
 
     def _changed(self, choices: Choices) -> Choices:
         keys = list(choices)
-        if self.random.random() < 0.3:
+        if self.random.random() < 0.5:
             place = self.random.choice(keys)[0]
             return {key: choice for key, choice in choices.items() if key[0] != place}
         count = self.random.choice((1, 2, 3, 2 + len(keys) // 4))
@@ -90,17 +90,27 @@ class Search:
             parents = self.favoured or self._fired or self._closest
             # Fresh programs differ more, so they are preferred for as long as enough of them fire.
             is_fresh = not parents or random.random() < (0.85 if fresh_fired * 6 > fresh else 0.4)
-            choices, program = self._build({} if is_fresh else self._changed(random.choice(parents)), random)
+            # Element types take turns, so that none is left out by chance.
+            given = {ROOT_ELEMENT: fresh} if is_fresh else self._changed(random.choice(parents))
+            choices, program = self._build(given, random)
             fresh += is_fresh
-            if program is None or program.key in self._seen:
-                continue
-            self._seen.add(program.key)
-            if case := self._try(choices, program):
+            case = self._try_new(choices, program)
+            if not case and is_fresh and program and any(x.shape for x in program.parameters) and random.random() < 0.5:
+                # Types that differ look alike once their sizes are dynamic, which is where many rules go wrong.
+                case = self._try_new(*self._build({**choices, **ALL_DYNAMIC}, random))
+            if case:
                 fresh_fired += is_fresh
-                self._fired.append(choices)
+                self._fired.append(case.choices)
                 yield case
-            elif not self._fired:
-                self._note_miss(choices, program)
+
+    def _try_new(self, choices: Choices, program: Program | None) -> Case | None:
+        if program is None or program.key in self._seen:
+            return None
+        self._seen.add(program.key)
+        case = self._try(choices, program)
+        if case is None and not self._fired:
+            self._note_miss(choices, program)
+        return case
 
     def _note_miss(self, choices: Choices, program: Program) -> None:
         matcher = self.matcher
@@ -143,5 +153,5 @@ def _lowerings(choices: Choices, key: tuple[str, int]) -> Iterator[Choices]:
     for lower in range(min(choices.get(key, 0), 4)):
         yield {**choices, key: lower}
         later = {at: lower for at, choice in choices.items() if at[0] == place and at[1] >= number and choice > lower}
-        if lower == 1 and len(later) > 1:
+        if lower < 2 and len(later) > 1:
             yield {**choices, **later}

@@ -130,6 +130,8 @@ class PatternSketch(Sketch):
         """Raises `Invalid` if what was drawn is no valid op."""
         builder, definition = self.builder, self.definition
         sampling.find(definition.name)(self)
+        if definition.open and self.pattern and self.pattern.regions:
+            self.regions = [Region() for _ in self.pattern.regions.first]
         operands = [value for group in self.groups for value in group]
         attributes = self._attributes()
         actual = inferred_types(definition, [builder.actual[value] for value in operands], attributes)

@@ -12,7 +12,7 @@ import numpy as np
 from rewrite_engine.interpreter.arguments import leaf_types
 from rewrite_engine.interpreter.errors import CheckFailed, LimitError, RunError, UndefinedBehavior, UnsupportedOp
 from rewrite_engine.interpreter.lanes import is_lanewise
-from rewrite_engine.interpreter.machine import Limits
+from rewrite_engine.interpreter.machine import ELEMENTS_PER_STEP, Limits
 from rewrite_engine.interpreter.run import Elements, Interpreter
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.types import ComplexType, FloatType, Type, element_type
@@ -30,7 +30,8 @@ EXTENTS = ((3, 1), (2, 2), (4, 1), (1, 2), (3, 2), (0, 1), (6, 3), (8, 1), (2, 0
 # The elements in one batch, and the fewest rows that make one worth while.
 BATCH_ELEMENTS = 1024
 BATCH_ROWS = 48
-# After `LEAST_RUNS` that were defined, runs stop once they have taken this many steps in all.
+# After `LEAST_RUNS` that were defined, runs stop once they have taken this many steps in all. Very costly
+# functions get half as many.
 STEPS = 30_000
 LEAST_RUNS = 4
 NEARBY_RUNS = 3
@@ -133,23 +134,24 @@ class Baseline:
     def _record(self, interpreter: Interpreter, given: Sequence[Parameter] | None, runs: int) -> None:
         self.parameters = parameters_for(self.types, *EXTENTS[0]) if given is None else given
         failure: RunError | None = None
-        spent = attempts = 0
+        spent, allowed = 0, Limits()
         for parameters, style, rows in self._plan(interpreter, given, runs):
-            if len(self.trials) >= runs or (len(self.trials) >= LEAST_RUNS and spent > STEPS):
+            least = LEAST_RUNS if spent < 4 * STEPS else LEAST_RUNS // 2
+            if len(self.trials) >= runs or (len(self.trials) >= least and spent > STEPS):
                 break
             for parameter in parameters:
                 reserve(parameter.shape, Limits().elements)
             inputs = [self.inputs.draw(parameter, style, rows) for parameter in parameters]
-            # A wild number that bounds a loop or sizes an array should not cost much more than a tame one did.
-            usual = max([trial.steps for trial in self.trials], default=None)
-            interpreter.machine.limits = Limits() if usual is None else _limits_after(usual)
+            interpreter.machine.limits = allowed
             try:
                 self.trials.append(self.trial(interpreter, inputs, batched=rows is not None))
             except (UndefinedBehavior, CheckFailed, LimitError) as error:
-                failure, attempts = failure or error, attempts + (usual is None and isinstance(error, LimitError))
-                if attempts > 1:
-                    break
-            spent += interpreter.machine.limits.steps - interpreter.machine.steps_left
+                failure = failure or error
+            spent += allowed.steps - max(interpreter.machine.steps_left, 0)
+            spent += sum(array.size for array in inputs) // ELEMENTS_PER_STEP
+            # A wild number that bounds a loop or sizes an array should not cost much more than a tame one did.
+            if self.trials or isinstance(failure, LimitError):
+                allowed = _limits_after(max([trial.steps for trial in self.trials], default=0))
         if failure and not self.trials:
             raise failure
 
@@ -158,9 +160,9 @@ class Baseline:
     ) -> Iterator[tuple[Sequence[Parameter], Style, int | None]]:
         styles = STYLES
         if self.approximate and self.epsilon:
-            styles = ("plain", "positive")
+            styles = ("plain", "positive", "indices")
         elif self.survey.reordered and self.epsilon:
-            styles = ("plain", "positive", "special", "special")
+            styles = ("plain", "positive", "whole", "indices", "special")
         first = self.parameters
         body = interpreter.function(self.entry).regions[0]
         shapes = {parameter.shape for parameter in first}

@@ -14,13 +14,20 @@ from rewrite_engine.semantics.arrays import declared_shape, format_of
 from rewrite_engine.semantics.formats import Array, Format, Shape, part_format, wrap
 from rewrite_engine.semantics.kernels.floats import limits, rounded
 
-# `plain` values are of middling size, and `positive` ones also keep roots, logarithms and indices defined. `special`
-# adds zeros, infinities and NaN to small whole numbers, so that sums are still exact. `edges` are the few values that
-# matter most, and `any` are of every size. `rows` is a batch that has each of the last two in half of its rows.
-Style: TypeAlias = Literal["plain", "positive", "special", "edges", "any", "rows"]
+# plain      of middling size
+# positive   the same, and such that roots, logarithms and indices are defined
+# whole      small whole numbers and both zeros, whose sums are exact
+# special    those, infinities and NaN
+# edges      the few values that matter most
+# any        of every size
+# rows       `edges` in the first half of a batch, and `any` in the second
+# indices    `plain` floats, with integers as in `rows`
+Style: TypeAlias = Literal["plain", "positive", "whole", "special", "edges", "any", "rows", "indices"]
 Number: TypeAlias = int | float
 
-_SPECIAL = (0.0, -0.0, -0.0, 0.0, 1.0, -1.0, 2.0, -3.0, math.inf, -math.inf, math.nan)
+_FINITE = (0.0, -0.0, -0.0, 0.0, 1.0, -1.0, 2.0, -3.0)
+# A large array repeats after this many elements. It is a prime, so no two rows are alike.
+_PERIOD = 65_521
 _POOL = 192
 
 
@@ -105,37 +112,42 @@ class Inputs:
         if parameter.value is not None:
             given = array_of(parameter.value, format)
             return np.broadcast_to(given.reshape(parameter.shape) if given.ndim else given, shape)
-        if format.kind != "complex":
-            return self._array(format, shape, style)
-        array = np.empty(shape, format.dtype)
-        array.real, array.imag = (self._array(part_format(format), shape, style) for _ in range(2))
-        return array
+        size = math.prod(shape)
+        count = min(size, _PERIOD)
+        if format.kind == "complex":
+            numbers = np.empty(count, format.dtype)
+            numbers.real, numbers.imag = (self._numbers(part_format(format), count, style, size) for _ in range(2))
+        else:
+            numbers = self._numbers(format, count, style, math.prod(parameter.shape))
+        return (numbers if count == size else np.tile(numbers, size // count + 1)[:size]).reshape(shape)
 
-    def _array(self, format: Format, shape: Shape, style: Style) -> Array:
+    def _numbers(self, format: Format, count: int, style: Style, size: int) -> Array:
+        """So many elements for an argument of `size` elements."""
         random = self.random
         if format.kind == "bool":
-            return np.asarray(random.random(shape) < 0.5)
+            return random.random(count) < 0.5
+        if style == "indices":
+            style = "rows" if format.integral else "plain"
         if style == "rows":
-            half = (shape[0] // 2, *shape[1:])
-            return np.concatenate([self._array(format, half, "edges"), self._array(format, half, "any")])
+            edges = self._numbers(format, count // 2, "edges", size)
+            return np.concatenate([edges, self._numbers(format, count - len(edges), "any", size)])
         if style in ("edges", "any"):
             pool = _pool(format, style == "edges")
             if style == "any" and (own := self.constants.get(format)):
                 near = array_of([n + step for n in own for step in (0, 1, -1)] + [-n for n in own], format)
                 pool = np.concatenate([pool, *[near] * max(1, _POOL // 3 // len(near))])
-            return np.asarray(pool[random.integers(len(pool), size=shape)], format.dtype)
+            return pool[random.integers(len(pool), size=count)]
         if format.integral:
-            least, most = {"plain": (-9, 40), "positive": (1, 4), "special": (0, 2)}[style]
-            return wrap(random.integers(least if format.kind == "int" else max(least, 0), most, shape), format)
-        if style == "special":
-            # In a large array, even a few NaNs would drown every sum.
-            finite = math.prod(shape) > 64 and len(shape) > 1
-            return array_of(_SPECIAL, format)[random.integers(len(_SPECIAL) - 3 * finite, size=shape), ...]
-        sizes = random.uniform(0.1, 1 if style == "positive" else 3, shape)
+            least, most = {"plain": (-9, 40), "positive": (1, 4)}.get(style, (0, 2))
+            return wrap(random.integers(least if format.kind == "int" else max(least, 0), most, count), format)
+        if style in ("whole", "special"):
+            pool = array_of(_FINITE if style == "whole" else (*_FINITE, math.inf, -math.inf, math.nan), format)
+            return pool[random.integers(len(pool), size=count)]
+        numbers = random.uniform(0.1, 1 if style == "positive" else 3, count)
         if style == "plain":
-            sizes = np.where(random.random(shape) < 0.5, sizes, -sizes)
+            numbers *= random.integers(2, size=count) * 2 - 1
         # A large array is likely to be a matrix of weights, and should not saturate what follows.
-        return rounded(sizes / max(1, math.prod(shape) / 4096) ** 0.25 / (1 + 7 * (math.prod(shape) > 4096)), format)
+        return rounded(numbers / size**0.25 if size > 1024 else numbers, format)
 
     def nudged(self, array: Array, parameter: Parameter, epsilon: float) -> Array:
         """The array with each float changed by a few rounding errors."""

@@ -58,14 +58,14 @@ def test_ten_right_rules_pass_on_the_transformer(model):
     ("rule", "op"),
     [
         ("stablehlo.rsqrt($x) => stablehlo.sqrt($x)", "stablehlo.rsqrt"),
-        ("stablehlo.tanh($x) => stablehlo.logistic($x)", "stablehlo.tanh"),
+        ("stablehlo.and($x, $y) => stablehlo.or($x, $y)", "stablehlo.and"),
         ("stablehlo.divide($x, $y) => stablehlo.multiply($x, stablehlo.divide(const(1.0), $y))", "stablehlo.divide"),
     ],
 )
 def test_one_wrong_rule_among_ten_is_named_with_its_op(model, rule, op):
     text = shared(f"corpus/jax/{model}.mlir").read_text()
     guarded = rule.replace(" =>", " where $x is not const(1.0) =>")
-    error = refused(text, f"{RIGHT}rule wrong: {guarded}")
+    error = refused(text, f"{RIGHT}rule wrong benefit 2: {guarded}")
     assert error.rule == "wrong" and op in error.message
     assert op in text.splitlines()[error.span.line - 1]
     assert error.trace[error.firing].rule == "wrong"

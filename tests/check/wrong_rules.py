@@ -178,6 +178,10 @@ PAIRS = {
         ": tosa.mul($x, const(1), _) where is_static($x) => $x",
         ": tosa.mul($x, const(1), const(0)) where is_static($x) => $x",
     ),
+    "regrouped_dynamic_sizes": (
+        ": tensor.collapse_shape(tensor.expand_shape($x, _...)) => $x",
+        ": tensor.collapse_shape(tensor.expand_shape($x, _...) {reassociation = $r}) {reassociation = $r} => $x",
+    ),
     "another_element": (
         ": tensor.extract(tensor.insert($v, _, _...), _...) => $v",
         ": tensor.extract(tensor.insert($v, _, $at...), $at...) => $v",

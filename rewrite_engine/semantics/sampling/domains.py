@@ -48,6 +48,7 @@ _TOSA = {
     )
     for name in names.split()
 }
+_ANY_RANK = ("cast", "dim", "rank", "reshape", "copy")
 _TOSA_AXES = ("transpose", "slice", "pad", "tile")
 # The order of the terms is up to the implementation, and so the last bits of a float result are too.
 _UNORDERED = ("dot", "dot_general", "einsum", "convolution", "reduce", "reduce_window", "reduce_sum", "reduce_product")
@@ -67,7 +68,8 @@ def operand_elements(name: str, extra: tuple[Type, ...] = ()) -> tuple[Type, ...
 
 
 def may_be_unranked(name: str) -> bool:
-    return name.partition(".")[0] in ("tensor", "memref", "tosa", "mhlo")
+    dialect, _, op = name.partition(".")
+    return dialect in ("tosa", "mhlo") or (dialect in ("tensor", "memref") and op in _ANY_RANK)
 
 
 def takes_only_tensors(name: str) -> bool:
@@ -81,6 +83,8 @@ def check_specified(op: Op) -> None:
     if any(isinstance(type, VectorType) and isinstance(type.element, ComplexType) for type in types):
         raise Invalid("a vector cannot hold complex numbers")
     dialect, _, name = op.name.partition(".")
+    if None in shapes and dialect in ("tensor", "memref", "linalg") and name not in _ANY_RANK:
+        raise Invalid("it needs a rank")
     if dialect == "tosa" and (any(0 in (shape or ()) for shape in shapes) or (name in _TOSA_AXES and () in shapes)):
         raise Invalid("tosa has no empty tensors, and this op no scalars")
     if name == "bitcast_convert" and any(

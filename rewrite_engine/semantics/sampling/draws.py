@@ -97,10 +97,10 @@ class Draws:
         ranks = [rank + 1 for rank in self._sizes if rank < 7]
         return self.sizes(self.pick((*RANKS, *ranks, *[rank - 1 for rank in ranks])))
 
-    def element(self, candidates: Sequence[Type]) -> Type:
+    def element(self, candidates: Sequence[Type], usual: Type | None = None) -> Type:
         """Often one that the program or the rule already has, since rules often ask for equal types."""
         known = [type for type in (*self.elements, *self.hints.types) if type in candidates]
-        found = self.pick(known if known and self.chance(0.35) else candidates)
+        found = self.pick(known) if known and self.chance(0.35) else usual or self.pick(candidates)
         self.elements.append(found)
         return found
 
@@ -131,7 +131,7 @@ class Draws:
 
     def narrowed(self, shape: Shape) -> Shape:
         """A shape of the same rank that broadcasts to this one."""
-        return tuple([1 if self.chance(0.25) else size for size in shape])
+        return tuple([1 if self.chance(0.4) else size for size in shape]) if self.chance(0.5) else shape
 
 
 def _factors(shape: Shape) -> list[int]:

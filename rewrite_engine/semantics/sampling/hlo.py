@@ -65,7 +65,9 @@ def _clamp(s: Sketch) -> None:
 
 def _broadcast_in_dim(s: Sketch) -> None:
     axes = s.draws.subset(range(s.rank), s.draws.pick((0.0, 0.6, 0.6, 1.0)))
-    axes = s.choose("broadcast_dimensions", s.draws.shuffled(axes) if s.draws.chance(0.3) else axes)
+    axes = s.choose(
+        "broadcast_dimensions", s.draws.shuffled(axes) if s.draws.chance(0.7 if len(axes) == s.rank else 0.3) else axes
+    )
     if not all(0 <= axis < s.rank for axis in axes):
         raise Invalid("the dimensions are for another rank")
     s.shaped_operand(s.draws.narrowed(tuple([s.shape[axis] for axis in axes])))
