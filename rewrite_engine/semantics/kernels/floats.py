@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from rewrite_engine.semantics.formats import Array, Format, Unsupported, Unsupported
+from rewrite_engine.semantics.formats import Array, Format, Unsupported
 from rewrite_engine.semantics.kernels.calls import Call, Function, Kernel
 
 
