@@ -8,6 +8,7 @@ A reader may build IR with the methods here. After that, every change goes throu
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
@@ -153,6 +154,7 @@ class Op(Value):
         successors: Sequence[Block] = (),
     ) -> Op:
         """A detached op with one label for each result type."""
+        name = sys.intern(name)
         if len(types) == 1:
             op = cls(name, operands, attrs, types[0], labels[0], pos)
         else:
