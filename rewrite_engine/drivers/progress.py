@@ -7,6 +7,7 @@ of the module, and a fault in a large module is found as quickly as in a small o
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from math import inf
 from typing import Any
@@ -64,8 +65,6 @@ class Progress:
 
 
 def _since(firings: list[Record], start: int) -> list[Record]:
-    from bisect import bisect_left
-
     return firings[bisect_left(firings, start, key=lambda firing: firing[1]) :]
 
 
@@ -115,6 +114,9 @@ def _cycle(run: Run, firings: list[Record]) -> NoFixpointError:
     names = [rule.name for rule, *_ in firings]
     message = f"rules undo each other in a cycle: {' -> '.join([*names, names[0]])}"
     error = NoFixpointError(message, firings[0][0].span, [*steps, note("that gives the IR of step 1 again")])
+    kind = run.registry.get(firings[0][2].name)
+    if len(set(names)) == 1 and kind and kind.commutative:
+        error.diagnostics.append(note(f"{kind.name} matches in both orders, so the rule also matches its own result"))
     error.rules, error.cycle = tuple(names), True
     return error
 

@@ -117,3 +117,8 @@ def test_variadic_operands_and_an_optional_attribute():
     assert '%none = "demo.join"()' in text
     assert '%one = "demo.joined"(%a) :' in text
     assert '%three = "demo.joined"(%b, %c, %a) {axis = 0 : i64}' in text
+
+
+def test_a_rule_that_only_reorders_a_commutative_op_is_told_why_it_cycles():
+    with pytest.raises(engine.NoFixpointError, match=r"arith\.muli matches in both orders"):
+        rewrite(case("driver-dominance-multi-use"), "rule swap: arith.muli($x, $y) => arith.muli($y, $x)", budget=2000)
