@@ -159,9 +159,8 @@ class Retyping(Run):
         if new:
             placed = op if op.live else new
             self.retyped |= attrs is not placed.attrs and bool(self.stage.types)
-            for region in placed.regions:
-                for block in region.blocks:
-                    self._retype_arguments(block, placed)
+            for block in placed.blocks():
+                self._retype_arguments(block, placed)
             for block in placed.successors:
                 # Another branch, or the op around them, may have been here first.
                 if self._signatures.get(block) != [argument.type for argument in block.arguments]:

@@ -68,7 +68,7 @@ def recount(root: Op) -> None:
     """Work out every use afresh, after an edit that was cut short."""
     ops = list(root.walk())
     for op in ops:
-        for value in (*op.results, *(a for region in op.regions for block in region.blocks for a in block.arguments)):
+        for value in (*op.results, *(a for block in op.blocks() for a in block.arguments)):
             value.uses = 0
     for op in ops:
         op.activate()

@@ -201,6 +201,19 @@ class Op(Value):
         for value in self.operands:
             value.add_use(self)
 
+    def ancestor_in(self, region: Region) -> Op | None:
+        """This op or the one around it that stands directly in `region`, if there is one."""
+        op = self
+        while (parent := op.parent) is not None:
+            if op.block.region is region:
+                return op
+            op = parent
+        return None
+
+    def blocks(self) -> list[Block]:
+        """The blocks of all its regions."""
+        return [block for region in self.regions for block in region.blocks]
+
     def children(self) -> Iterator[Op]:
         """The ops directly inside this one's regions."""
         for region in self.regions:

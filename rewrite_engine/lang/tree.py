@@ -5,7 +5,7 @@ Patterns and expressions share one grammar of terms. Where a term stands decides
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeGuard
 
 from rewrite_engine.diagnostics import Span
 
@@ -118,6 +118,16 @@ Term: TypeAlias = (
     "Variable | Name | Literal | Mlir | Call | List | Struct | Unary | Binary"
     " | Comprehension | Conditional | Guarded | Region"
 )
+
+
+def is_spread(term: Term | None) -> TypeGuard[Unary]:
+    """Whether it is `term...`."""
+    return isinstance(term, Unary) and term.operator == "..."
+
+
+def is_suffixed(term: Term) -> TypeGuard[Unary]:
+    """Whether it is `term...` or `term?`, and so stands for other than one item."""
+    return isinstance(term, Unary) and term.operator in ("...", "?")
 
 
 class Import(NamedTuple):

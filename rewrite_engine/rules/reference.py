@@ -6,7 +6,6 @@ expressions.
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -85,7 +84,7 @@ class ReferenceMatcher:
         return False
 
     def evaluate(self, code: model.Code, state: State) -> Any:
-        names = tuple(name for name in dict.fromkeys(re.findall(r"\w+_\b", code.text)) if name in state.bindings)
+        names = tuple(name for name in model.variables_in(code.text) if name in state.bindings)
         key = (code.text, *names)
         if key not in self._functions:
             self._functions[key] = eval(f"lambda run, op, matched, {', '.join(names)}: {code.text}", self.namespace)

@@ -105,17 +105,18 @@ class RuleSet:
     @cached_property
     def program(self) -> Program:
         """The checked rules behind the code. Their Python text can be evaluated in `namespace`."""
+        return self._check()
+
+    def _check(self) -> Program:
         from rewrite_engine.rules.compiler.checker import check
 
         return check(self.sources[0], self.base, self.helpers, dict(self.compiled.files))
 
     def python(self) -> str:
-        """The generated module."""
-        from rewrite_engine.rules.compiler.checker import check
+        """The generated module. Generating uses up names in a program, so this takes a fresh one."""
         from rewrite_engine.rules.compiler.codegen import generate
 
-        program = check(self.sources[0], self.base, self.helpers, dict(self.compiled.files))
-        return "".join(f"{line.text}\n" for line in generate(program))
+        return "".join(f"{line.text}\n" for line in generate(self._check()))
 
     def frames(self, traceback: TracebackType | None) -> list[tuple[Span, Any]]:
         """The parts of rules that were running in a traceback, outermost first, each with its frame."""

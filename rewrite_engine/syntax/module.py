@@ -21,6 +21,12 @@ if TYPE_CHECKING:
     import networkx as nx
 
 
+def fresh_labels(text: str, start: int = 0) -> Iterator[str]:
+    """Value labels from `%r<start>` on, or from past the highest `%r` number in `text` if that is later."""
+    taken = map(int, re.findall(r"%r([0-9]{1,30})", text))
+    return map("%r{}".format, count(max(start, max(taken, default=-1) + 1)))
+
+
 class Module:
     """A program. `op` is its top `builtin.module`.
 
@@ -40,8 +46,7 @@ class Module:
     @cached_property
     def labels(self) -> Iterator[str]:
         """Fresh value labels, which count on from the highest `%r` number in the source."""
-        taken = map(int, re.findall(r"%r([0-9]{1,30})", self.source.text))
-        return map("%r{}".format, count(max(taken, default=-1) + 1))
+        return fresh_labels(self.source.text)
 
     @cached_property
     def graph(self) -> nx.MultiDiGraph[Any]:

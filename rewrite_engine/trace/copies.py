@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import re
-from itertools import count
-
 from rewrite_engine.ir.copying import Copier
-from rewrite_engine.syntax.module import Module
+from rewrite_engine.syntax.module import Module, fresh_labels
 
 
 def continue_labels(module: Module) -> None:
     """Make fresh labels count on from those that rules have added, which the module's source does not show."""
-    labels = [next(module.labels)]
+    labels: list[str] = []
     for op in module.walk():
         labels += [value.label for value in op.results]
-        labels += [value.label for region in op.regions for block in region.blocks for value in block.arguments]
-    numbers = map(int, re.findall(r"%r([0-9]{1,30})", " ".join(labels)))
-    first = next(numbers)
-    module.labels = map("%r{}".format, count(max(first, max(numbers, default=-1) + 1)))
+        labels += [value.label for block in op.blocks() for value in block.arguments]
+    module.labels = fresh_labels(" ".join(labels), int(next(module.labels).removeprefix("%r")))
 
 
 def scratch_copy(module: Module) -> Module:

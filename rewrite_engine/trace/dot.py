@@ -48,7 +48,7 @@ def _nodes(op: Op, names: dict[Any, str], brief: Brief, indent: str) -> Iterator
     yield f"{indent}subgraph cluster_{names[op]} {{"
     yield f"{indent}  color=gray;"
     yield f'{indent}  {names[op]} [label={label}, style="rounded,bold"];'
-    for block in (block for region in op.regions for block in region.blocks):
+    for block in op.blocks():
         for argument in block.arguments:
             yield f"{indent}  {names[argument]} [label={_label(_typed(argument, brief))}, shape=ellipse];"
         for inner in block:

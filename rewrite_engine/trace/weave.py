@@ -46,7 +46,7 @@ class Weave:
                 continue
             for inner in op.walk():
                 self._write(inner, {}, step)
-                for block in (block for region in inner.regions for block in region.blocks):
+                for block in inner.blocks():
                     self._write(block, {}, step)
         for block in self.replay.retyped_blocks(step):
             if block.region.parent.live:

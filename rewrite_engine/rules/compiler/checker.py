@@ -223,8 +223,7 @@ class _Checker:
             return []
         items: list[tree.Term] = []
         for item in term.items:
-            spread = isinstance(item, tree.Unary) and item.operator == "..."
-            items += self._listed(item.operand, scope, depth) if spread else [scope.resolve(item)]  # type: ignore[union-attr]
+            items += self._listed(item.operand, scope, depth) if tree.is_spread(item) else [scope.resolve(item)]
         return items
 
     def _assign(self, target: tree.Term, item: tree.Term, scope: Scope) -> Scope:

@@ -72,7 +72,7 @@ class Context:
         if definition.open:
             return
         slots = definition.operands
-        loose = [a.operator for a in call.arguments if isinstance(a, tree.Unary) and a.operator in ("...", "?")]
+        loose = [a.operator for a in call.arguments if tree.is_suffixed(a)]
         given = len(call.arguments) - len(loose)
         least = len(slots) if grouped else sum(slot.arity == "one" for slot in slots)
         most = None if not grouped and any(slot.arity == "many" for slot in slots) else len(slots)

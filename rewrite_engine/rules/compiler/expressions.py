@@ -6,7 +6,6 @@ Nothing from a rule file reaches the generated code except through `repr`, a che
 from __future__ import annotations
 
 import math
-import re
 from collections.abc import Callable, Sequence
 
 from rewrite_engine.diagnostics import Error, Span, counted, suggestion
@@ -16,7 +15,7 @@ from rewrite_engine.rules.compiler import mistakes, model
 from rewrite_engine.rules.compiler.attribute_terms import AttributeTerms
 from rewrite_engine.rules.compiler.context import Alias, Context, Local, Scope
 from rewrite_engine.rules.compiler.model import Code
-from rewrite_engine.rules.compiler.patterns import PatternTranslator, is_suffixed
+from rewrite_engine.rules.compiler.patterns import PatternTranslator
 from rewrite_engine.rules.compiler.steps import Lowering, comprehension, tuple_of
 from rewrite_engine.rules.functions import catalogue
 from rewrite_engine.rules.runtime.support import parse_literal
@@ -171,7 +170,7 @@ class Translator(PatternTranslator):
     def _spread(self, terms: Sequence[tree.Term], scope: Scope) -> list[str]:
         return [
             f"*spread({self.expression(term.operand, scope).text})"
-            if isinstance(term, tree.Unary) and term.operator in ("...", "?")
+            if tree.is_suffixed(term)
             else self.expression(term, scope).text
             for term in terms
         ]
@@ -181,7 +180,7 @@ class Translator(PatternTranslator):
         entries = []
         for field in fields:
             if not field.name:
-                if not isinstance(field.value, tree.Unary) or field.value.operator != "...":
+                if not tree.is_spread(field.value):
                     return self._invalid("expected 'name = value' or '$attributes...'", field.span).text
                 entries.append(f"**{self.expression(field.value.operand, scope).text}")
                 continue
@@ -238,7 +237,7 @@ class Translator(PatternTranslator):
         name = head.text
         if call.fields or call.regions:
             self.context.error(f"'{name}' is not an op, so it has no attributes or regions", call.span)
-        if any(is_suffixed(argument, "...") for argument in call.arguments):
+        if any(map(tree.is_spread, call.arguments)):
             return self._invalid("'...' spreads into a list or an op's operands, not into a function", call.span)
         arguments = tuple(self.expression(argument, scope) for argument in call.arguments)
         definition, file = scope.file.definitions.get(name, (None, scope.file))
@@ -281,7 +280,7 @@ class Translator(PatternTranslator):
         if definition:
             self.context.check_operand_count(definition, call, any(isinstance(a, tree.List) for a in call.arguments))
         codes: list[Code] = []
-        if any(isinstance(argument, tree.Unary) and argument.operator in ("...", "?") for argument in call.arguments):
+        if any(map(tree.is_suffixed, call.arguments)):
             operands, single = self._spread(call.arguments, scope), False
         else:
             codes = [self.expression(argument, scope) for argument in call.arguments]
@@ -302,7 +301,7 @@ class Translator(PatternTranslator):
         site = self.context.constant("site", f"Site({self.context.span(call.span)})  # {name if definition else None}")
         method = "rebuild" if firing else "build"
         if self.simple and definition:
-            variables = dict.fromkeys(re.findall(r"\w+_\b", " ".join(operands)))
+            variables = model.variables_in(" ".join(operands))
             root = ["op.name", "op.attrs", "op.type"] if firing else []
             method, site = f"{method}_plain", tuple_of([site, *root, *(f"{name}.type" for name in variables)])
         arguments = filter(None, [firing, site, name, f"[{', '.join(operands)}]", *options])
@@ -313,8 +312,8 @@ class Translator(PatternTranslator):
         inner, names, types = scope.child(), [], []
         for argument in region.arguments:
             left = argument.left if isinstance(argument, tree.Binary) and argument.operator == ":" else None
-            many = isinstance(left, tree.Unary) and left.operator == "..."
-            variable = left.operand if isinstance(left, tree.Unary) and many else left
+            many = tree.is_spread(left)
+            variable = left.operand if tree.is_spread(left) else left
             if not isinstance(argument, tree.Binary) or not isinstance(variable, tree.Variable | tree.Name):
                 return self._invalid("a new region's arguments are '$name: type' or '$names...: types'", argument.span)
             names.append(self.python_name(variable[1]))

@@ -5,6 +5,7 @@ Variables go by their Python names, which end in an underscore and are unique wi
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple, TypeAlias
 
 from rewrite_engine.diagnostics import Span
@@ -181,6 +182,11 @@ class Stage(NamedTuple):
     legality: tuple[Legality, ...] = ()
     types: tuple[Code, ...] = ()
     casts: tuple[Rule, ...] = ()
+
+
+def variables_in(python: str) -> list[str]:
+    """The words in generated Python that are spelled as variables are, in order and each once."""
+    return list(dict.fromkeys(re.findall(r"\w+_\b", python)))
 
 
 def parts(pattern: Pattern) -> tuple[Pattern, ...]:

@@ -18,10 +18,6 @@ MAX_PATTERN_SIZE = 20_000
 Role: TypeAlias = Literal["root", "operand", "operands", "attribute", "data"]
 
 
-def is_suffixed(term: tree.Term, operator: str) -> bool:
-    return isinstance(term, tree.Unary) and term.operator == operator
-
-
 class PatternTranslator:
     """Translates the patterns of one rule or def. `bound` holds the Python names that have a value so far."""
 
@@ -159,7 +155,7 @@ class PatternTranslator:
         rest = None
         many: Role = "operands" if role == "operand" else "data"
         for term in terms:
-            suffix = term.operator if isinstance(term, tree.Unary) and term.operator in ("...", "?") else ""
+            suffix = term.operator if tree.is_suffixed(term) else ""
             if (rest and suffix) or (optional and suffix != "?"):
                 self.context.error("a list may have one '...', or end in '?' items, but no more", term.span)
             if isinstance(term, tree.Unary) and suffix == "...":
@@ -179,7 +175,7 @@ class PatternTranslator:
                 value = AttributeTerms(self.context, matching=True).value(definition, field)
                 optional = field.optional or (isinstance(value, tree.Literal) and value.value is None)
                 named.append(model.Field(field.span, field.name, self.pattern(value, scope, role), optional))
-            elif isinstance(field.value, tree.Unary) and field.value.operator == "..." and not rest:
+            elif tree.is_spread(field.value) and not rest:
                 rest = self.pattern(field.value.operand, scope, "data")
             else:
                 self.context.error("expected 'name = pattern', or one '$rest...'", field.span)

@@ -89,7 +89,7 @@ class Lowering:
 
     def use(self, text: str) -> str:
         """Give the variables in some Python their values, and return it."""
-        for name in dict.fromkeys(re.findall(r"\w+_\b", text)):
+        for name in model.variables_in(text):
             if self.aliases.get(name, name) != name:
                 self.aliases[name] = self._let(name, self.aliases[name])
         return text

@@ -35,7 +35,7 @@ def converted_type(run: Run, value: Any) -> Type:
 def has_legal_types(run: Run, op: Any) -> bool:
     """Whether this conversion's type rules leave the op's operands, results, block arguments and attributes alone."""
     found = as_op(op)
-    arguments = [value for region in found.regions for block in region.blocks for value in block.arguments]
+    arguments = [value for block in found.blocks() for value in block.arguments]
     if any(run.converted_type(value.type) is not value.type for value in (*found.operands, *found.results, *arguments)):
         return False
     try:

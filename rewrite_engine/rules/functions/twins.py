@@ -65,15 +65,14 @@ class _Table:
         return None
 
     def _precedes(self, twin: Op, op: Op) -> bool:
-        while op.block.region is not twin.block.region:
-            op = op.block.region.parent
-        return op.block is not twin.block or self.run.order.reaches(twin, op)
+        around = op.ancestor_in(twin.block.region)
+        return around is not None and (around.block is not twin.block or self.run.order.reaches(twin, around))
 
 
 def _contents(op: Op) -> Key:
     """An op's regions, with the values and blocks that they define replaced by numbers."""
     ops = list(op.walk())
-    blocks = [block for inner in ops for region in inner.regions for block in region.blocks]
+    blocks = [block for inner in ops for block in inner.blocks()]
     values = [*(value for block in blocks for value in block.arguments), *(v for inner in ops for v in inner.results)]
     numbers: dict[Any, Any] = {item: number for number, item in enumerate((*blocks, *values))}
     return (

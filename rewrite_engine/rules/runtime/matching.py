@@ -142,9 +142,7 @@ class Matching:
         """
         if op is self.root or not op.live or op.parent is None or not op.results:
             return None
-        around: Op | None = self.root
-        while around and around is not op and (around.parent is None or around.block.region is not op.block.region):
-            around = around.parent
+        around = self.root.ancestor_in(op.block.region)
         if around is None or around is op or self.registry.effect(op) == "pure":
             return None
         if around.block is not op.block:

@@ -195,10 +195,8 @@ class Run(Building):
         if owner is None or not owner.live:
             return True
         block = value.block if isinstance(value, Argument) else getattr(owner, "block", None)
-        around: Op | None = root
-        while around and block and around.parent and around.block.region is not block.region:
-            around = around.parent
-        if around is None or around.parent is None or block is None:
+        around = root.ancestor_in(block.region) if block else None
+        if around is None:
             return False
         if isinstance(value, Argument) or around.block is not block:
             return True
