@@ -42,14 +42,16 @@ def _simplified(recording: Recording, firings: range, departure: Departure) -> D
     def differs(inputs: list[Array]) -> Difference | None:
         try:
             trial = baseline.trial(interpreter_after(recording, firings.start), inputs)
-            found = baseline.difference(interpreter_after(recording, firings.stop), baseline.approximate, [trial])
+            found = baseline.difference(interpreter_after(recording, firings.stop), False, [trial])
         except RunError:
             return None
         return found and found[1]
 
-    best = differs(best.inputs) or best
     # Rounding is allowed for only on ordinary inputs.
-    if baseline.approximate or sum(array.size for array in best.inputs) > MAX_SHOWN:
+    if baseline.licence:
+        return best
+    best = differs(best.inputs) or best
+    if sum(array.size for array in best.inputs) > MAX_SHOWN:
         return best
     free = [number for number, parameter in enumerate(baseline.parameters) if parameter.value is None]
     places = [(number, ...) for number in free]

@@ -17,7 +17,8 @@ from rewrite_engine.rules import model
 from rewrite_engine.rules.reference import Miss
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.validation.baseline import Baseline
-from rewrite_engine.validation.departures import Departure, departure_from, interpreter_after, is_approximate
+from rewrite_engine.validation.departures import Departure, departure_from, interpreter_after
+from rewrite_engine.validation.licence import licence_for
 
 # The programs to compare: for any rule, more for each constant or attribute that it leaves open, and at most.
 PROGRAMS = 50
@@ -108,12 +109,13 @@ class Examination:
 
     def _departure(self, case: Case, recording: Recording) -> tuple[Baseline, Departure | None]:
         firings, seed = range(len(recording.firings)), abs(self.seed) << 20 | self.fired
-        old, approximate = interpreter_after(recording, 0), is_approximate(recording, firings)
-        baseline = Baseline(old, [ENTRY], RUNS, approximate, case.program.parameters, seed)
+        licence, old = licence_for(recording, firings), interpreter_after(recording, 0)
+        baseline = Baseline(old, [ENTRY], RUNS, licence, case.program.parameters, seed)
         return baseline, departure_from(recording, firings, [baseline])
 
     def _compare(self, case: Case, recording: Recording) -> bool:
         """Whether the case shows a new fault. In a conversion, that may be another rule's."""
+        self.rivals.note_losses(recording)
         try:
             baseline, departure = self._departure(case, recording)
         except RunError as error:

@@ -1,4 +1,4 @@
-"""Faults of rules that need no meaning for their ops: unused variables, shadowing and cycles."""
+"""Faults of rules that need no meaning for their ops: unused variables, shadowing, cycles and losses."""
 
 from __future__ import annotations
 
@@ -10,10 +10,12 @@ from rewrite_engine.check.firing import BUDGET, Instance, fire_first, run_whole
 from rewrite_engine.check.hints import children
 from rewrite_engine.check.programs import Program
 from rewrite_engine.diagnostics import Diagnostic, Error, NoFixpointError, listed, note
+from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.lang import tree
 from rewrite_engine.rules.parse import File
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.stages import RuleInfo
+from rewrite_engine.validation.losses import losses
 
 # A stage that is still going after this many edits to one small program will not stop.
 ENDLESS = 20 * BUDGET
@@ -49,7 +51,14 @@ class Rivals:
         self.ruleset = ruleset
         self._reached: set[RuleInfo] = set()
         self._beaten_by: dict[RuleInfo, dict[RuleInfo, None]] = {}
+        self._losses: dict[RuleInfo, list[Diagnostic]] = {}
         self._endless: dict[frozenset[str], list[Diagnostic]] = {}
+
+    def note_losses(self, recording: Recording) -> None:
+        """See what the firings give up that the interpreter does not model."""
+        for index, fired in enumerate(recording.firings):
+            if fired.rule not in self._losses and (found := list(losses(recording, index))):
+                self._losses[fired.rule] = [Diagnostic(message, fired.rule.span, "warning") for message in found]
 
     def is_shadowed(self, info: RuleInfo) -> bool:
         return info in self._beaten_by and info not in self._reached
@@ -97,5 +106,5 @@ class Rivals:
                 message = f"rule '{info.name}' is shadowed: {names} fired first on every program that it matched"
                 yield Diagnostic(message, info.span, "warning")
                 yield from (note(f"rule '{winner.name}' is here", winner.span) for winner in winners)
-        for found in self._endless.values():
+        for found in (*self._losses.values(), *self._endless.values()):
             yield from found

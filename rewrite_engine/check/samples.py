@@ -18,7 +18,8 @@ from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.shipped import path_of
 from rewrite_engine.text.module import Module
 from rewrite_engine.text.reader import split_source
-from rewrite_engine.validation.departures import first_departure, seek_firing
+from rewrite_engine.validation.changes import seek_firing
+from rewrite_engine.validation.departures import first_departure
 from rewrite_engine.validation.entries import holder
 
 # How many firings of one rule in one function are compared.

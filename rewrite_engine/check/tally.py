@@ -16,7 +16,8 @@ from rewrite_engine.rules import model
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.stages import RuleInfo
 from rewrite_engine.sampling.domains import domain_of
-from rewrite_engine.validation.departures import Departure, seek_firing
+from rewrite_engine.validation.changes import seek_firing
+from rewrite_engine.validation.departures import Departure
 from rewrite_engine.validation.showing import summary
 
 

@@ -48,6 +48,7 @@ def run(arguments: argparse.Namespace) -> int:
         benefits = {rule.info: rule.benefit for stage in ruleset.stages for rule in (*stage.rules, *stage.casts)}
         for rule in ruleset:
             notes = f"benefit {benefits[rule]}{', approximate' if rule.approximate else ''}"
+            notes += f" within {rule.tolerance:g}" if rule.tolerance else ""
             print(f"{rule.name}  ({notes})  {rule.span}")
             for line in textwrap.wrap(rule.doc, 100):
                 print(f"    {line}")

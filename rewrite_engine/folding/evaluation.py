@@ -139,7 +139,7 @@ def _first(array: Array) -> Array:
 
 
 def _judge(hazard: Hazard) -> int:
-    """Either sign will do where the sign is free. Any other hazard leaves the op to run."""
-    if hazard.kind != "free sign":
+    """Either sign will do where it is free, and a constant NaN has known bits. Other hazards leave the op to run."""
+    if hazard.kind not in ("free sign", "nan bits"):
         raise Undefined(hazard.reason)
     return 0

@@ -27,6 +27,7 @@ from rewrite_engine.ir.verifier import fits
 from rewrite_engine.numerics.applying import apply, check_shapes
 from rewrite_engine.numerics.arrays import declared_shape, to_array
 from rewrite_engine.numerics.calls import Call, Hazard, Kernel, TooLarge, Undefined, find_kernel, reserve
+from rewrite_engine.numerics.floats import with_nans
 from rewrite_engine.numerics.formats import Array, Shape, Unsupported
 from rewrite_engine.numerics.marks import FIRST_CAUSE, FREE_SIGN, split
 
@@ -77,6 +78,10 @@ class Machine:
         self._marks: dict[tuple[Op, str], int] = {}
         self._plans: dict[Block, Plan] = {}
         self._symbols: dict[Op, dict[str, Op]] = {}
+        # The sign to give every NaN that an op computes. With None, it has the bits that the processor gives it.
+        self.negative_nans: bool | None = None
+        # Whether any result so far has depended on the bits of a NaN.
+        self.read_nan_bits = False
         self.reset()
 
     def reset(self, observer: Callable[[Op, Values], None] | None = None) -> None:
@@ -150,6 +155,10 @@ class Machine:
             self.causes.append((op, reason))
         return self._marks[op, reason]
 
+    def computed(self, x: Array) -> Array:
+        """The result of arithmetic, whose NaNs may have any bits."""
+        return x if self.negative_nans is None else with_nans(x, self.negative_nans)
+
     def blame(self, marks: Array) -> tuple[str, Span] | None:
         """Why the first poison element among these is so, and where that happened."""
         poisoned = np.asarray(marks)[marks >= FIRST_CAUSE]
@@ -163,6 +172,7 @@ class Machine:
             if self.undefined is None:
                 raise Undefined(hazard.reason)
             self.undefined.append(hazard.where)
+        self.read_nan_bits |= hazard.kind == "nan bits"
         if hazard.kind == "poison":
             return self.poison(op, hazard.reason)
         return FREE_SIGN if hazard.kind == "free sign" else 0
@@ -245,14 +255,20 @@ class Machine:
         types = [value.type for value in op.operands]
         call, judge = Call(self.attrs(op), types, results, self.limits.elements), partial(self._judge, op)
         shapes = [declared_shape(type) for type in (*types, *results)]
+        computes = call.input.kind == "float" and not (kernel.moved or kernel.keeps_nans)
+
+        def compute(frame: Frame, operands: Values) -> Values:
+            found = apply(kernel, call, operands, judge)
+            return found if self.negative_nans is None or not computes else list(map(self.computed, found))
+
         if kernel.elementwise and all(shape == () for shape in shapes):
-            return lambda frame, operands: apply(kernel, call, operands, judge)
+            return compute
 
         def run(frame: Frame, operands: Values) -> Values:
             if kernel.broadcasts:
                 shapes = [x.shape for x in operands if x.ndim == operands[0].ndim]
                 self.reserve([max(sizes) for sizes in zip(*shapes, strict=True)])
-            found = apply(kernel, call, operands, judge)
+            found = compute(frame, operands)
             if not frame.in_lanes:
                 check_shapes(kernel, call, [x.shape for x in operands], [x.shape for x in found])
             if found[0].size > ELEMENTS_PER_STEP or self.limits.elements < ELEMENTS_PER_STEP:

@@ -20,6 +20,8 @@ from rewrite_engine.ir.types import Type
 
 # `nested` ops have the effects of the ops in their regions. `writes` covers every effect but reading.
 Effect: TypeAlias = Literal["pure", "reads", "writes", "nested"]
+# The kinds of float op that round. A `fused` one is a product and a sum, and a `function` is one such as `exp`.
+Rounding: TypeAlias = Literal["", "sum", "product", "quotient", "fused", "function", "narrowing"]
 Arity: TypeAlias = Literal["one", "optional", "many"]
 # An op's attributes as plain values, whose types depend on how each is declared.
 Attrs: TypeAlias = "Mapping[str, Any]"
@@ -151,6 +153,10 @@ class OpDef:
         self.default_dialect = ""
         # Each result element depends only on the operands' elements at the same position.
         self.elementwise = False
+        # How it rounds, which decides what its fast-math flags allow a rule to do.
+        self.rounds: Rounding = ""
+        # It is there to keep optimisations from reaching across it.
+        self.barrier = False
         # For a constant op, the attribute that holds its value.
         self.constant = ""
         # The same for an op that gives a constant operand, though no rule could build one of its type.

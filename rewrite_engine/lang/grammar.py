@@ -18,6 +18,7 @@ MAX_NESTING = 40
 STAGE_WORDS = ("rule", "import", "legal", "illegal", "type", "cast")
 _COMMENT = re.compile(rf"(?:\bsyntax\s*{words.FORMAT}(?:\s*{words.FORMAT})*|{words.STRING})|//[^\n]*")
 _POLICY = rf"keep\s+annotations{terms.END}"
+_FRACTION = r"[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?"
 _PARAMETRIC = r"type(?=\s+!)|attribute(?=\s+#)"
 _NEXT_DECLARATION = re.compile(rf"^[ \t]*(?:{'|'.join(words.DECLARATIONS)})\s", re.MULTILINE)
 
@@ -39,7 +40,9 @@ def _rule(first: Any, name: tree.Name, options: tuple[Any, ...], source: Any, wh
     loops = tuple(option for option in options if isinstance(option, tree.Clause))
     span = between(first, result)
     benefit = benefits[-1] if benefits else None
-    return tree.Rule(span, name, doc_above(span), benefit, approximate, loops, source, where, result, asserting)
+    tolerance = next((option for option in reversed(options) if isinstance(option, float)), None)
+    doc = doc_above(span)
+    return tree.Rule(span, name, doc, benefit, approximate, loops, source, where, result, asserting, tolerance)
 
 
 def _several(*items: tree.Term) -> tree.Term:
@@ -102,7 +105,12 @@ def declaration_grammar(in_stage: Callable[[pp.ParserElement], pp.ParserElement]
     pattern = node(keyword("pattern") - header - term - clauses, _definition)
 
     benefit = keyword("benefit").suppress() - token("-?[0-9]{1,9}", "a whole number", lambda _, digits: int(digits))
-    options = several(benefit | keyword("approximate", "asserting") | terms.loop(terms.primary))
+    fraction = token(_FRACTION, "a tolerance above 0 and below 1, such as 1e-3", lambda _, digits: float(digits))
+    fraction.add_condition(lambda found: 0 < found[0] < 1, message=f"Expected {fraction.name}")
+    tolerance = pp.Literal("(").suppress() - fraction - pp.Literal(")").suppress()
+    options = several(
+        benefit | keyword("approximate") + pp.Opt(tolerance) | keyword("asserting") | terms.loop(terms.primary)
+    )
     colon = pp.Literal(":").suppress().set_name("':' after the rule's name")
     roots = node(term + pp.ZeroOrMore(pp.Literal(",").suppress() - term), _several)
     rule = node(keyword("rule") - word - options - colon - roots - clauses - arrow - roots, _rule)

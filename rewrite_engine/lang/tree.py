@@ -185,6 +185,7 @@ class Rule(NamedTuple):
     clauses: tuple[Clause, ...]
     result: Term
     asserting: bool = False
+    tolerance: float | None = None
 
 
 class TypeRule(NamedTuple):

@@ -16,7 +16,8 @@ from rewrite_engine.numerics.formats import Array, Format, Shape, Unsupported
 
 Function: TypeAlias = Callable[..., Any]
 # `unportable` elements have the value that XLA gives, where the op's specification leaves it to the implementation.
-HazardKind: TypeAlias = Literal["undefined", "poison", "free sign", "unportable"]
+# With `nan bits`, the result depends on the sign or the payload of a NaN.
+HazardKind: TypeAlias = Literal["undefined", "poison", "free sign", "unportable", "nan bits"]
 
 ALL = slice(None)
 FIRST = slice(1)
@@ -46,6 +47,7 @@ class Kernel(NamedTuple):
     - `overwrites`: its last operand is a destination, whose elements it ignores.
     - `broadcasts`: it is elementwise on operands of different shapes.
     - `repeats`: its result is a view that repeats the elements of its operand, and takes no memory.
+    - `keeps_nans`: it works on bits. Any other op that computes a NaN may give it any sign and payload.
     - `reduces` is a ufunc that computes the same on floats and on integers of 8, 16, 32 or 64 bits.
     """
 
@@ -57,6 +59,7 @@ class Kernel(NamedTuple):
     overwrites: bool = False
     broadcasts: bool = False
     repeats: bool = False
+    keeps_nans: bool = False
     reduces: np.ufunc | None = None
 
     def __hash__(self) -> int:
@@ -114,6 +117,10 @@ class Call:
         where = np.asarray(where, bool)
         if where.any():
             self.hazards.append(Hazard(kind, where, reason))
+
+    def reads_bits(self, *operands: Array) -> None:
+        """Report that the result depends on every bit of these operands."""
+        self.report("nan bits", not self.input.integral and any((x != x).any() for x in operands))
 
 
 def reserve(shape: Sequence[SupportsInt], max_elements: int = sys.maxsize) -> Shape:

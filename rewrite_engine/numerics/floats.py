@@ -11,6 +11,7 @@ import numpy as np
 
 from rewrite_engine.numerics.calls import Call, Function, Kernel
 from rewrite_engine.numerics.formats import Array, Format, Unsupported
+from rewrite_engine.numerics.marks import join, split
 
 
 def limits(format: Format) -> Any:
@@ -171,6 +172,15 @@ def _fused_doubles(a: float, b: float, c: float) -> float:
         return float(total)
     except OverflowError:
         return math.inf if total > 0 else -math.inf
+
+
+def with_nans(x: Array, negative: bool) -> Array:
+    """The floats with each NaN replaced: by the usual one, or by the negative one whose bits are all set."""
+    data, marks = split(x)
+    if data.dtype.kind not in "fV" or data.itemsize == 1:
+        return x
+    ones = np.array(-1, f"i{data.itemsize}").view(data.dtype)
+    return join(np.where(data != data, ones if negative else np.array(np.nan, data.dtype), data), marks)
 
 
 def with_fastmath(kernel: Kernel) -> Kernel:

@@ -64,14 +64,15 @@ def power(call: Call, base: Array, exponent: Array) -> Array:
     return floats.real(floats.power)(call, base, exponent)
 
 
-def absolute(call: Call, x: Array) -> Array:
+def _absolute(call: Call, x: Array) -> Array:
     return (floats.real(np.abs, on_axes=True) if call.input.kind == "complex" else native(np.abs))(call, x)
 
 
 ADD = Kernel(native(np.add), reduces=np.add)
 SUBTRACT = Kernel(native(np.subtract))
 MULTIPLY = Kernel(_product, reduces=np.multiply)
-NEGATE = Kernel(native(np.negative))
+NEGATE = Kernel(native(np.negative), keeps_nans=True)
+ABSOLUTE = Kernel(_absolute, keeps_nans=True)
 MAXIMUM = _extreme(floats.maximum, np.maximum)
 MINIMUM = _extreme(floats.minimum, np.minimum)
 AND = Kernel(native(np.bitwise_and), reduces=np.bitwise_and)

@@ -14,15 +14,14 @@ from rewrite_engine.interpreter.errors import CheckFailed, LimitError, RunError,
 from rewrite_engine.interpreter.lanes import is_lanewise
 from rewrite_engine.interpreter.machine import ELEMENTS_PER_STEP, Limits
 from rewrite_engine.interpreter.run import Elements, Interpreter
-from rewrite_engine.ir.dense import DenseAttr
-from rewrite_engine.ir.types import ComplexType, FloatType, Type, element_type
 from rewrite_engine.numerics.arrays import format_of
 from rewrite_engine.numerics.calls import TooLarge, reserve
-from rewrite_engine.numerics.floats import limits
-from rewrite_engine.numerics.formats import Array, Format, Unsupported, part_format
-from rewrite_engine.sampling.domains import domain_of
-from rewrite_engine.validation.comparing import Tolerance, mismatches, recast
-from rewrite_engine.validation.inputs import Inputs, Number, Parameter, Style, parameters_for
+from rewrite_engine.numerics.formats import Array, Unsupported
+from rewrite_engine.validation.comparing import Tolerance, largest_finite, mismatches, recast
+from rewrite_engine.validation.inputs import Inputs, Parameter, Style, parameters_for
+from rewrite_engine.validation.licence import EXACT, Licence
+from rewrite_engine.validation.running import run
+from rewrite_engine.validation.survey import Survey, known_format
 
 STYLES: tuple[Style, ...] = ("plain", "positive", "edges", "special", "any", "edges", "any")
 # The size of dynamic dimensions and the rank of unranked types, run by run.
@@ -35,7 +34,6 @@ BATCH_ROWS = 48
 STEPS = 30_000
 LEAST_RUNS = 4
 NEARBY_RUNS = 3
-MAX_CONSTANTS = 16
 
 
 class Trial(NamedTuple):
@@ -46,6 +44,7 @@ class Trial(NamedTuple):
     steps: int
     undefined: Array | None = None
     nearby: Sequence[dict[str, Elements]] = ()
+    style: Style = "plain"
 
 
 class Difference(NamedTuple):
@@ -58,44 +57,11 @@ class Difference(NamedTuple):
     position: tuple[int, ...] | None = None
 
 
-class Survey:
-    """What the ops of some functions say about how to test them."""
-
-    def __init__(self, interpreter: Interpreter, names: Sequence[str]) -> None:
-        module = interpreter.machine.module
-        ops = (op for name in names if name in interpreter.functions for op in interpreter.functions[name].walk())
-        self.reordered = False
-        self.constants: dict[Format, list[Number]] = {}
-        types: set[Type] = set()
-        for name, attrs, type in dict.fromkeys((op.name, op.attrs, op.type) for op in ops):
-            types.add(type)
-            self.reordered |= domain_of(module.registry, name).sums_in_any_order()
-            definition = module.registry.get(name)
-            if definition and definition.constant:
-                self._note_constant(attrs.all.get(definition.constant), type)
-        floats = [type for type in map(element_type, types) if isinstance(type, FloatType | ComplexType)]
-        self.formats = list(filter(None, map(_known_format, floats)))
-
-    def _note_constant(self, attribute: object, type: Type) -> None:
-        number = getattr(attribute.splat if isinstance(attribute, DenseAttr) else attribute, "value", None)
-        if isinstance(number, int | float) and (format := _known_format(type)):
-            known = self.constants.setdefault(format, [])
-            known += [number] * (len(known) < MAX_CONSTANTS)
-
-
-def _known_format(type: Type) -> Format | None:
-    try:
-        return format_of(type)
-    except Unsupported:
-        return None
-
-
 class Baseline:
     """Raises `RunError` if the function cannot be run, or is undefined on every input that was tried.
 
     `reached` names the function and then those that it may call. It runs up to `runs` times.
-    For an `approximate` comparison it also finds how far rounding errors in the inputs move the results, and
-    asks no more of large inputs than that results stay finite.
+    Under a licence to round, it also finds how far rounding errors in the inputs move the results.
     """
 
     def __init__(
@@ -103,15 +69,17 @@ class Baseline:
         interpreter: Interpreter,
         reached: Sequence[str],
         runs: int,
-        approximate: bool = False,
+        licence: Licence = EXACT,
         parameters: Sequence[Parameter] | None = None,
         seed: int = 0,
     ) -> None:
         self.reached = reached
         self.entry = entry = reached[0]
-        self.approximate = approximate
+        self.licence = licence
+        self.generated = parameters is not None
         self.survey = Survey(interpreter, self.reached)
-        self.inputs = Inputs(seed, self.survey.constants)
+        self.inputs = Inputs(seed, self.survey.constants, self.survey.largest)
+        self.styles = _styles(self.survey, licence)
         self.trials: list[Trial] = []
         function = interpreter.function(entry)
         self.types = interpreter.argument_types(entry)
@@ -119,7 +87,6 @@ class Baseline:
             results = leaf_types(function.attrs.all["function_type"].plain().results)
             self.formats = {f"result {index}": format_of(type) for index, type in enumerate(results)}
             self.formats |= {f"argument {index}": format_of(type) for index, type in enumerate(self.types)}
-            self.epsilon = _epsilon([*self.survey.formats, *self.formats.values()])
             self._record(interpreter, parameters, runs)
         except (Unsupported, TooLarge) as fault:
             raise UnsupportedOp(
@@ -133,6 +100,7 @@ class Baseline:
 
     def _record(self, interpreter: Interpreter, given: Sequence[Parameter] | None, runs: int) -> None:
         self.parameters = parameters_for(self.types, *EXTENTS[0]) if given is None else given
+        runs = max(runs, len(self.styles)) if self.licence else runs
         failure: RunError | None = None
         spent, allowed = 0, Limits()
         for parameters, style, rows in self._plan(interpreter, given, runs):
@@ -144,7 +112,7 @@ class Baseline:
             inputs = [self.inputs.draw(parameter, style, rows) for parameter in parameters]
             interpreter.machine.limits = allowed
             try:
-                self.trials.append(self.trial(interpreter, inputs, batched=rows is not None))
+                self.trials.append(self.trial(interpreter, inputs, rows is not None, style))
             except (UndefinedBehavior, CheckFailed, LimitError) as error:
                 failure = failure or error
             spent += allowed.steps - max(interpreter.machine.steps_left, 0)
@@ -158,11 +126,7 @@ class Baseline:
     def _plan(
         self, interpreter: Interpreter, given: Sequence[Parameter] | None, runs: int
     ) -> Iterator[tuple[Sequence[Parameter], Style, int | None]]:
-        styles = STYLES
-        if self.approximate and self.epsilon:
-            styles = ("plain", "positive", "indices", "large")
-        elif self.survey.reordered and self.epsilon:
-            styles = ("plain", "positive", "whole", "indices", "special")
+        styles = self.styles
         first = self.parameters
         body = interpreter.function(self.entry).regions[0]
         shapes = {parameter.shape for parameter in first}
@@ -181,61 +145,72 @@ class Baseline:
                     None,
                 )
 
-    def trial(self, interpreter: Interpreter, inputs: list[Array], batched: bool = False) -> Trial:
+    def trial(
+        self, interpreter: Interpreter, inputs: list[Array], batched: bool = False, style: Style = "plain"
+    ) -> Trial:
         """Run the old function."""
-        outputs, undefined = _run(interpreter, self.entry, inputs, batched)
+        outputs, undefined = run(interpreter, self.entry, inputs, batched)
         if undefined is not None and undefined.all():
-            _run(interpreter, self.entry, [array[0, ...] for array in inputs], False)
+            run(interpreter, self.entry, [array[0, ...] for array in inputs], False)
         steps = interpreter.machine.limits.steps - interpreter.machine.steps_left
-        nearby = []
-        for _ in range(NEARBY_RUNS if self.approximate and self.epsilon else 0):
-            nudged = [self.inputs.nudged(*pair, self.epsilon) for pair in zip(inputs, self.parameters, strict=True)]
-            nearby.append(_run(interpreter, self.entry, nudged, batched)[0])
-        return Trial(inputs, outputs, steps, undefined, nearby)
+        epsilon, nearby = self.survey.epsilon, []
+        for _ in range(NEARBY_RUNS if self.licence and epsilon and not self.licence.bounds else 0):
+            nudged = [self.inputs.nudged(*pair, epsilon) for pair in zip(inputs, self.parameters, strict=True)]
+            nearby.append(run(interpreter, self.entry, nudged, batched).outputs)
+        return Trial(inputs, outputs, steps, undefined, nearby, style)
 
     def difference(
-        self, interpreter: Interpreter, approximate: bool = False, trials: Sequence[Trial] | None = None
+        self, interpreter: Interpreter, licensed: bool = False, trials: Sequence[Trial] | None = None
     ) -> tuple[Trial, Difference] | None:
         """The first run in which the module, as it is now, departs. Raises `RunError` if it cannot be run."""
-        survey = Survey(interpreter, self.reached) if approximate else self.survey
-        epsilon = max(self.epsilon, _epsilon(survey.formats)) if approximate else 0
+        licence = self.licence if licensed else EXACT
+        # Only a rule that says so may compute in a coarser type.
+        epsilon = max(self.survey.epsilon, Survey(interpreter, self.reached).epsilon if licence.approximate else 0)
         types = interpreter.argument_types(self.entry)
         for trial in self.trials if trials is None else trials:
             inputs = trial.inputs
             if types != self.types and len(types) == len(inputs):
-                formats = [_known_format(type) for type in types]
+                formats = [known_format(type) for type in types]
                 inputs = [recast(x, format) if format else x for x, format in zip(inputs, formats, strict=True)]
-            large = bool(epsilon) and self._is_large(trial)
             interpreter.machine.limits = Limits(steps=_limits_after(trial.steps).steps * 10)
-            found = self._compare(interpreter, trial, inputs, Tolerance(epsilon, self.survey.reordered, large))
-            if found:
+            tolerance = Tolerance(licence, epsilon, self.survey.largest, self.survey.reordered)
+            tolerance = tolerance._replace(finite=_is_only_finite(trial.style, licence))
+            if found := self._compare(interpreter, trial, inputs, tolerance):
+                self._refuse_extremes(licence, found)
                 return trial, found
         return None
 
-    def _is_large(self, trial: Trial) -> bool:
-        """Whether it has floats of the style `large`. No other style for an approximate comparison goes past 3."""
-        drawn = zip(trial.inputs, self.parameters, strict=True)
-        floats = [x for x, each in drawn if each.value is None and not format_of(each.type).integral]
-        return self.approximate and any((np.abs(x) > 5).any() for x in floats)
+    def _refuse_extremes(self, licence: Licence, found: Difference) -> None:
+        """Flags allow a change that overflows or cancels, so a generated program with such numbers shows nothing."""
+        if self.generated and licence.flags and not licence.approximate and found.position is not None:
+            fixed = [x for x, each in zip(found.inputs, self.parameters, strict=True) if each.value is not None]
+            if self.survey.is_extreme(fixed):
+                raise RunError("its flags let the rounding change, and its numbers are too large or small to compare")
+
+    def _size(self, name: str) -> float:
+        """The largest element that an output has had on ordinary inputs."""
+        ordinary = [trial for trial in self.trials if trial.style != "large" and name in trial.outputs]
+        return max([largest_finite(trial.outputs[name].data) for trial in ordinary], default=0)
 
     def _compare(self, new: Interpreter, trial: Trial, inputs: list[Array], tolerance: Tolerance) -> Difference | None:
         batched = trial.undefined is not None
         try:
-            outputs, undefined = _run(new, self.entry, inputs, batched)
+            outputs, undefined = run(new, self.entry, inputs, batched)
         except (UndefinedBehavior, CheckFailed, LimitError) as error:
             return _row(Difference(trial.inputs, trial.outputs, error), 0 if batched else None)
         defined = ~trial.undefined if trial.undefined is not None else np.ones((), bool)
         if undefined is not None and (undefined & defined).any():
             row = int(np.argmax(undefined & defined))
             single = _row(Difference(trial.inputs, trial.outputs, {}), row)
-            alone = Trial(single.inputs, single.before, trial.steps)
+            alone = Trial(single.inputs, single.before, trial.steps, style=trial.style)
             return self._compare(new, alone, [array[row, ...] for array in inputs], tolerance)
         for name, old in trial.outputs.items():
             found = Difference(trial.inputs, trial.outputs, outputs, name)
             if name not in outputs or outputs[name].data.shape != old.data.shape:
                 return _row(found, int(np.argmax(defined)) if batched else None)
-            nearby = [run[name].data for run in trial.nearby if name in run and run[name].data.shape == old.data.shape]
-            wrong = mismatches(old, outputs[name], self.formats[name], tolerance, nearby)
+            nearby = [x[name].data for x in trial.nearby if name in x and x[name].data.shape == old.data.shape]
+            size = self._size(name) if tolerance.licence.stated else 0
+            wrong = mismatches(old, outputs[name], self.formats[name], tolerance._replace(size=size), nearby)
             wrong = wrong & defined.reshape(defined.shape + (1,) * (wrong.ndim - defined.ndim))
             if wrong.any():
                 index = tuple(map(int, np.unravel_index(np.argmax(wrong), wrong.shape)))
@@ -243,25 +218,25 @@ class Baseline:
         return None
 
 
+def _styles(survey: Survey, licence: Licence) -> tuple[Style, ...]:
+    if not survey.epsilon or not (licence or survey.reordered):
+        return STYLES
+    if licence.approximate or licence.bounds:
+        return "plain", "positive", "large", "whole", "indices"
+    if "reassoc" in licence.flags:
+        # Regrouping may overflow, or meet infinities in another order.
+        return "plain", "positive", "whole", "indices"
+    ordinary: tuple[Style, ...] = ("plain", "positive", "whole", "indices", "special")
+    return (*ordinary, "large") if licence else ordinary
+
+
+def _is_only_finite(style: Style, licence: Licence) -> bool:
+    """Large numbers and exact zeros are where an approximation strays, so there results need only stay finite."""
+    return bool(licence) and (style == "large" or (style == "whole" and bool(licence.approximate or licence.bounds)))
+
+
 def _limits_after(steps: int) -> Limits:
     return Limits(steps=10 * steps + 5_000)
-
-
-def _epsilon(formats: Sequence[Format]) -> float:
-    return max([float(limits(part_format(format)).eps) for format in set(formats) if not format.integral], default=0)
-
-
-def _run(
-    interpreter: Interpreter, entry: str, inputs: list[Array], batched: bool
-) -> tuple[dict[str, Elements], Array | None]:
-    memory: dict[int, Elements] = {}
-    undefined = None
-    if batched:
-        results, undefined = interpreter.evaluate_batch(entry, inputs)
-    else:
-        results, memory, _ = interpreter.evaluate(entry, inputs)
-    outputs = {f"result {index}": elements for index, elements in enumerate(results)}
-    return outputs | {f"argument {index}": elements for index, elements in memory.items()}, undefined
 
 
 def _row(found: Difference, row: int | None) -> Difference:

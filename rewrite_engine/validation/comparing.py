@@ -11,23 +11,34 @@ import numpy as np
 from rewrite_engine.interpreter.run import Elements
 from rewrite_engine.numerics.floats import rounded, widen
 from rewrite_engine.numerics.formats import Array, Format, part_format, wrap
+from rewrite_engine.validation.licence import Licence
 
 # How far the order of a sum of doubles may move it, relative to the largest element.
 REORDERING = 1e-11
 # Even in double precision, an approximate rule may use constants that were written for single precision.
 LEAST_TOLERANCE = 1e-6
+# A shift is a bias if this share of at least so many distinct numbers has it.
+BIASED_SHARE, BIASED_COUNT = 0.9, 16
 
 
 class Tolerance(NamedTuple):
-    """`epsilon` is the rounding error of the coarsest float type in play, or 0 where rounding must not change.
+    """`epsilon` is the rounding error of the coarsest float type in play, and `largest` where the narrowest ends.
 
     `reordered` says that the program has sums whose order is not specified. With `finite`, results need only
-    stay finite.
+    stay finite. `size` is how large the result gets, which a stated tolerance is a share of.
     """
 
-    epsilon: float = 0.0
-    reordered: bool = False
+    licence: Licence
+    epsilon: float
+    largest: float
+    reordered: bool
     finite: bool = False
+    size: float = 0.0
+
+
+def largest_finite(x: Array) -> float:
+    sizes = np.abs(widen(x))
+    return float(sizes.max(initial=0, where=np.isfinite(sizes)))
 
 
 def recast(array: Array, format: Format) -> Array:
@@ -51,8 +62,8 @@ def mismatches(old: Elements, new: Elements, format: Format, tolerance: Toleranc
     before, after = old.data, recast(new.data, format)
     with np.errstate(all="ignore"):
         if format.integral:
-            wrong = np.asarray(before != after, bool) & (not tolerance.finite)
-            for other in nearby if tolerance.epsilon else ():
+            wrong = np.asarray(before != after, bool) & (not (tolerance.finite and tolerance.epsilon))
+            for other in nearby if tolerance.licence else ():
                 wrong = wrong & (other == before)
         else:
             parts = (np.real, np.imag) if format.kind == "complex" else (np.asarray,)
@@ -63,26 +74,48 @@ def mismatches(old: Elements, new: Elements, format: Format, tolerance: Toleranc
         if not (old.marks.any() or new.marks.any()):
             return wrong
         open_ended = old.poison | (old.free_sign & ~new.poison & ((before != 0) | (after == 0) | format.integral))
-        less_defined = new.poison | (new.free_sign & (not tolerance.epsilon))
+        less_defined = new.poison | (new.free_sign & (not tolerance.licence))
     return (wrong | less_defined) & ~open_ended
 
 
 def _floats_differ(old: Array, new: Array, format: Format, tolerance: Tolerance, nearby: Sequence[Array]) -> Array:
+    licence, epsilon = tolerance.licence, tolerance.epsilon
     wrong = ((old != new) | (np.signbit(old) != np.signbit(new))) & ~(np.isnan(old) & np.isnan(new))
-    if not wrong.any() or not (tolerance.epsilon or (tolerance.reordered and format.width == 64)):
+    if not wrong.any() or not (licence or (tolerance.reordered and format.width == 64)):
         return wrong
+    moved, scale = np.abs(old - new), largest_finite(old)
+    if not licence:
+        return wrong & ~((old != new) & (moved <= REORDERING * max(scale, 1)))
+    # A result that swings with the last bits of the inputs cannot be held to more.
+    swings = [np.where((x == old) | (np.isnan(x) & np.isnan(old)), 0, np.abs(x - old)) for x in map(widen, nearby)]
+    swings = [np.where(np.isnan(swing), np.inf, swing) for swing in swings]
+    swing = np.max(swings, 0) if swings else np.zeros(old.shape)
+    # At a pole or at the end of the range, rounding decides whether the old result is finite too.
+    brink = (swing > np.abs(old) / 2) | (np.abs(old) > min(tolerance.largest / 16, 1e30)) | np.isinf(swing)
     if tolerance.finite:
-        # Near the end of the range, and all over it in types of 16 bits, rounding decides what overflows.
-        return (np.abs(old) < 1e30) & ~np.isfinite(new) & (tolerance.epsilon <= 1e-4)
-    scale = np.abs(old).max(initial=0, where=np.isfinite(old))
-    if not tolerance.epsilon:
-        return wrong & ~((old != new) & (np.abs(old - new) <= REORDERING * max(scale, 1)))
-    allowed = max(math.sqrt(tolerance.epsilon), LEAST_TOLERANCE) * scale + 32 * tolerance.epsilon
-    for other in map(widen, nearby):
-        # A result that swings with the last bits of the inputs cannot be held to more.
-        swing = np.where((other == old) | (np.isnan(other) & np.isnan(old)), 0, np.abs(other - old))
-        allowed = allowed + 4 * np.where(np.isnan(swing), np.inf, swing)
-    excused = (np.abs(old - new) <= allowed) | np.isinf(allowed)
-    # Types of 16 bits overflow on ordinary values, and at a point that rounding decides.
-    overflowed = ~(np.isfinite(old) & np.isfinite(new)) & (tolerance.epsilon > 1e-4)
-    return wrong & ~excused & ~overflowed
+        return np.isfinite(old) & ~np.isfinite(new) & ~brink
+    if licence.bounds:
+        rtol, atol = licence.bounds
+        return wrong & ~(np.isfinite(old) & (moved <= atol + rtol * np.abs(old)))
+    stated = licence.stated * max(scale, tolerance.size)
+    allowed = stated + 2 * epsilon * scale + 4 * sum(swings)
+    if licence.unstated or licence.flags:
+        allowed = allowed + max(math.sqrt(epsilon), LEAST_TOLERANCE) * scale + 32 * epsilon
+    excused = (moved <= allowed) | np.isinf(allowed) | (brink & np.isfinite(old) & ~np.isfinite(new))
+    # The old result has overflowed, where the new one is at the end of the range.
+    excused |= np.isinf(old) & (new * np.sign(old) > tolerance.largest / 16)
+    # Of the flags, only `nsz` frees the sign of a zero.
+    excused &= (old != new) | licence.approximate
+    if epsilon > 1e-4:
+        # Types of 16 bits have so wide an allowance that a wrong factor would fit in it.
+        excused &= ~_biased(old, new, stated + np.maximum(4 * epsilon * np.abs(old), swing))
+    return wrong & ~excused
+
+
+def _biased(old: Array, new: Array, margin: Array) -> Array:
+    """Where numbers have grown or shrunk by more than the margin, if nearly all have gone that way. Noise does not."""
+    telling, growth = np.isfinite(old) & (old != 0), (new - old) * np.sign(old)
+    for shifted in (telling & (growth > margin), telling & (growth < -margin)):
+        if shifted.sum() >= BIASED_SHARE * telling.sum() and len(np.unique(old[shifted])) >= BIASED_COUNT:
+            return shifted
+    return np.zeros(old.shape, bool)

@@ -14,8 +14,9 @@ from rewrite_engine.interpreter.errors import RunError
 from rewrite_engine.interpreter.run import Interpreter
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.validation.baseline import STEPS, Baseline, Difference, Trial
+from rewrite_engine.validation.changes import seek_firing
 from rewrite_engine.validation.entries import entries_reaching, holder, is_private
-from rewrite_engine.validation.licence import may_round
+from rewrite_engine.validation.licence import licence_for, may_round
 
 
 class Departure(NamedTuple):
@@ -26,12 +27,6 @@ class Departure(NamedTuple):
     difference: Difference
 
 
-def seek_firing(recording: Recording, count: int) -> None:
-    """Put the module as it was after this many firings."""
-    firings, journal = recording.firings, recording.journal
-    journal.seek(firings[count].start if count < len(firings) else len(journal.entries))
-
-
 def interpreter_after(recording: Recording, count: int) -> Interpreter:
     seek_firing(recording, count)
     return Interpreter(recording.module)
@@ -39,10 +34,6 @@ def interpreter_after(recording: Recording, count: int) -> Interpreter:
 
 def _first_inexact(recording: Recording, firings: range) -> int:
     return next((index for index in firings if may_round(recording, index)), firings.stop)
-
-
-def is_approximate(recording: Recording, firings: range) -> bool:
-    return _first_inexact(recording, firings) < firings.stop
 
 
 def first_departure(recording: Recording, firings: range, runs: int, seed: int = 0) -> Departure | None:
@@ -55,10 +46,10 @@ def first_departure(recording: Recording, firings: range, runs: int, seed: int =
         seek_firing(recording, index)
         changed[holder(recording.firings[index].root)] = None
     remaining = interpreter_after(recording, firings.stop).functions
-    old, approximate = interpreter_after(recording, firings.start), is_approximate(recording, firings)
+    licence, old = licence_for(recording, firings), interpreter_after(recording, firings.start)
     entries = entries_reaching(old, [op for op in changed if op.live])
     entries = [names for names in entries if names[0] in remaining or not is_private(old.functions[names[0]])]
-    return departure_from(recording, firings, [Baseline(old, names, runs, approximate, seed=seed) for names in entries])
+    return departure_from(recording, firings, [Baseline(old, names, runs, licence, seed=seed) for names in entries])
 
 
 def departure_from(recording: Recording, firings: range, baselines: Sequence[Baseline]) -> Departure | None:

@@ -16,7 +16,7 @@ from rewrite_engine.numerics.formats import Array, Format, Shape, part_format, w
 
 # plain      of middling size
 # positive   the same, and such that roots, logarithms and indices are defined
-# large      the same as `plain`, but for floats of up to some hundreds, at which an exponential overflows
+# large      the same as `plain`, but for floats at which an exponential overflows
 # whole      small whole numbers and both zeros, whose sums are exact
 # special    those, infinities and NaN
 # edges      the few values that matter most
@@ -101,11 +101,15 @@ def _pool(format: Format, edges_only: bool) -> Array:
 
 
 class Inputs:
-    """Draws arrays. `constants` are the program's own numbers, by format: it is likely to treat them specially."""
+    """Draws arrays. `constants` are the program's own numbers, by format: it is likely to treat them specially.
 
-    def __init__(self, seed: int, constants: dict[Format, list[Number]]) -> None:
+    `largest` is the end of the range of its narrowest float type.
+    """
+
+    def __init__(self, seed: int, constants: dict[Format, list[Number]], largest: float = math.inf) -> None:
         self.random = np.random.default_rng(seed)
         self.constants = constants
+        self.largest = largest
 
     def draw(self, parameter: Parameter, style: Style, rows: int | None = None) -> Array:
         format = format_of(parameter.type)
@@ -131,7 +135,9 @@ class Inputs:
             style = "rows" if format.integral else "plain"
         if style == "large":
             plain = self._numbers(format, count, "plain", size)
-            return plain if format.integral else rounded(plain * (100 if format.width < 64 else 400), format)
+            # A product of four must still fit.
+            factor = max(1, min(100 if format.width < 64 else 400, self.largest**0.25 / 3))
+            return plain if format.integral else rounded(plain * factor, format)
         if style == "rows":
             edges = self._numbers(format, count // 2, "edges", size)
             return np.concatenate([edges, self._numbers(format, count - len(edges), "any", size)])
@@ -158,4 +164,5 @@ class Inputs:
         format = format_of(parameter.type)
         if format.integral or parameter.value is not None:
             return array
-        return rounded(array * (1 + epsilon * self.random.choice((-4.0, -2.0, 2.0, 4.0), array.shape)), format)
+        with np.errstate(all="ignore"):
+            return rounded(array * (1 + epsilon * self.random.choice((-4.0, -2.0, 2.0, 4.0), array.shape)), format)

@@ -1,36 +1,74 @@
-"""Which firings may change rounding."""
+"""How far firings may move a result: as their rules say, or as the fast-math flags of the replaced ops allow."""
 
 from __future__ import annotations
 
-from rewrite_engine.drivers.recording import Recording
-from rewrite_engine.ir.attributes import OpAttributes
-from rewrite_engine.ir.journal import Became, Inserted
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
 
-_CONTRACTING = {"arith.addf", "arith.subf", "arith.mulf", "math.fma"}
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.validation.changes import Form, change_of, matched_by
+
+# The flags that allow other numbers. `nnan`, `ninf` and `nsz` need no licence, since the interpreter follows them.
+LOOSENING = frozenset(("reassoc", "arcp", "contract", "afn"))
+
+
+class Licence(NamedTuple):
+    """False if results must keep their bits.
+
+    `approximate` says that a rule so marked has fired, and `unstated` that one of those gives no tolerance. `stated` is
+    the sum of the tolerances of the others. `flags` are the flags that allowed a firing. `bounds` are a user's
+    own rtol and atol, which take the place of all the rest.
+    """
+
+    approximate: bool = False
+    unstated: bool = False
+    stated: float = 0.0
+    flags: frozenset[str] = frozenset()
+    bounds: tuple[float, float] | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self.approximate or self.flags or self.bounds)
+
+
+EXACT = Licence()
+
+
+def licence_for(recording: Recording, firings: range) -> Licence:
+    rules = dict.fromkeys(recording.firings[index].rule for index in firings)
+    tolerances = [rule.tolerance for rule in rules if rule.approximate]
+    flags = frozenset(flag for index in firings for flag in _flags_used(recording, index))
+    return Licence(bool(tolerances), None in tolerances, sum(filter(None, tolerances)), flags)
 
 
 def may_round(recording: Recording, index: int) -> bool:
-    """Its rule is `approximate`, or it forms or splits an `fma` among ops that all have the flag `contract`."""
-    firings, fired = recording.firings, recording.firings[index]
-    if fired.rule.approximate:
-        return True
-    old: dict[object, tuple[str, OpAttributes]] = {op: (op.name, op.attrs) for op in (fired.root, *fired.matched)}
-    if all(name not in _CONTRACTING for name, _ in old.values()):
-        return False
-    built, end = set(), firings[index + 1].start if index + 1 < len(firings) else None
-    for entry in recording.journal.entries[fired.start : end]:
-        if isinstance(entry, Became):
-            held, current = (entry.name, entry.attrs), (entry.op.name, entry.op.attrs)
-            old[entry.op], (name, _) = (held, current) if entry.applied else (current, held)
-            built.add(name)
-        elif isinstance(entry, Inserted):
-            built.add(entry.op.name)
-    rounding = [(name, attrs) for name, attrs in old.values() if name in _CONTRACTING]
-    fuses = ("math.fma" in built) != any(name == "math.fma" for name, _ in rounding)
-    return fuses and all(_contracts(recording, name, attrs) for name, attrs in rounding)
+    return recording.firings[index].rule.approximate or bool(_flags_used(recording, index))
 
 
-def _contracts(recording: Recording, name: str, attrs: OpAttributes) -> bool:
-    definition = recording.module.registry.get(name)
-    flags = definition.plain(attrs).get("fastmath") if definition else None
-    return not {"contract", "fast"}.isdisjoint(flags or ())
+def _flags_used(recording: Recording, index: int) -> set[str]:
+    """Every replaced op that rounds must have a flag that allows the change, or be built again."""
+    if not recording.firings[index].rule.span or not any(
+        LOOSENING & form.flags for form in matched_by(recording, index)
+    ):
+        return set()
+    old, new = ([form for form in forms if form.definition.rounds] for forms in change_of(recording, index))
+    allowed = [[flag for flag in LOOSENING & form.flags if _allows(flag, form, old, new)] for form in old]
+    strict = Counter(form.name for form, flags in zip(old, allowed, strict=True) if not flags)
+    return {flag for flags in allowed for flag in flags} if strict <= Counter(form.name for form in new) else set()
+
+
+def _allows(flag: str, form: Form, old: Sequence[Form], new: Sequence[Form]) -> bool:
+    """Whether this flag of one of the `old` ops is about the kind of change that turns them into the `new` ones."""
+    kind = form.definition.rounds
+    flagged = [each.definition.rounds for each in old if flag in each.flags]
+    before, after = (Counter(each.definition.rounds for each in forms) for forms in (old, new))
+    if flag == "reassoc":
+        # One op has nothing to regroup with, unless it is two in one.
+        return kind != "narrowing" and (len(flagged) > 1 or kind == "fused")
+    if flag == "arcp":
+        return kind in ("quotient", "product") and "quotient" in flagged
+    if flag == "afn":
+        return kind == "function"
+    if kind == "narrowing":
+        return after[kind] < before[kind]
+    return kind in ("sum", "product", "fused") and after["fused"] != before["fused"]

@@ -19,7 +19,7 @@ def _number(value: Array, poison: bool, free_sign: bool) -> str:
     text = str(value).lower()
     if value.dtype.kind not in "biuOc" and text.lstrip("-").isdigit():
         text += ".0"
-    return f"{text} (or as if a zero had the other sign)" if free_sign else text
+    return f"{text} (or as if a zero or a NaN had the other sign)" if free_sign else text
 
 
 def array_text(value: Array | Elements) -> str:

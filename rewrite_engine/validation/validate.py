@@ -10,7 +10,8 @@ from rewrite_engine.diagnostics import Diagnostic, Error, note
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError
 from rewrite_engine.text.printer import op_text
-from rewrite_engine.validation.departures import Departure, first_departure, seek_firing
+from rewrite_engine.validation.changes import seek_firing
+from rewrite_engine.validation.departures import Departure, first_departure
 from rewrite_engine.validation.licence import may_round
 from rewrite_engine.validation.showing import array_text, summary
 

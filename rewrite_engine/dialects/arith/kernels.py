@@ -128,6 +128,11 @@ def _resize_float(call: Call, x: Array) -> Array:
     return np.where(wrong, other, nearest)
 
 
+def _bitcast(call: Call, x: Array) -> Array:
+    call.reads_bits(x)
+    return from_bits(to_bits(x, call.input), call.output)
+
+
 def _signed_extreme(ufunc: np.ufunc) -> Kernel:
     return Kernel(on_bits(ufunc, True), reduces=ufunc)
 
@@ -166,7 +171,7 @@ _INTEGERS = {
     "uitofp": _to_float(False),
     "fptosi": _to_integer(True),
     "fptoui": _to_integer(False),
-    "bitcast": lambda call, x: from_bits(to_bits(x, call.input), call.output),
+    "bitcast": Kernel(_bitcast, keeps_nans=True),
     "select": SELECT,
 }
 

@@ -107,6 +107,7 @@ def _cast(
     need: tuple[str, Callable[[Any, Any], bool]] | None = None,
     attributes: str = "",
     syntax: str = "",
+    **hooks: object,
 ) -> None:
     """`need` is what the element types must satisfy, in words and as a test."""
 
@@ -120,7 +121,7 @@ def _cast(
     signature = (
         f"(in: {source}{', scale: like(float)' * names.startswith('scaling')}) {{{attributes}}} -> (out: {target})"
     )
-    OPS.add(names, signature, "pure elementwise", syntax or f"$in {_CAST_SYNTAX}", verify=verify)
+    OPS.add(names, signature, "pure elementwise", syntax or f"$in {_CAST_SYNTAX}", verify=verify, **hooks)
 
 
 def _widths(words: str, compare: Callable[[int, int], bool]) -> tuple[str, Callable[[Any, Any], bool]]:
@@ -137,8 +138,12 @@ _binary("divui", "", INTEGERS, *_EXACT, safe_if=safety.safe_divisor(signed=False
 _binary("andi ori xori maxsi maxui minsi minui", "commutative", INTEGERS)
 _binary("ceildivsi floordivsi remsi", "", INTEGERS, safe_if=safety.safe_divisor(signed=True))
 _binary("ceildivui remui", "", INTEGERS, safe_if=safety.safe_divisor(signed=False))
-_binary("addf mulf maximumf minimumf maxnumf minnumf", "commutative", FLOATS, FASTMATH, FASTMATH_SYNTAX)
-_binary("subf divf remf", "", FLOATS, FASTMATH, FASTMATH_SYNTAX)
+_binary("addf", "commutative", FLOATS, FASTMATH, FASTMATH_SYNTAX, rounds="sum")
+_binary("subf", "", FLOATS, FASTMATH, FASTMATH_SYNTAX, rounds="sum")
+_binary("mulf", "commutative", FLOATS, FASTMATH, FASTMATH_SYNTAX, rounds="product")
+_binary("divf", "", FLOATS, FASTMATH, FASTMATH_SYNTAX, rounds="quotient")
+_binary("maximumf minimumf maxnumf minnumf", "commutative", FLOATS, FASTMATH, FASTMATH_SYNTAX)
+_binary("remf", "", FLOATS, FASTMATH, FASTMATH_SYNTAX)
 OPS.add(
     "negf",
     f"(operand: T is {FLOATS}) {{{FASTMATH}}} -> (result: T)",
@@ -187,7 +192,7 @@ _SCALING_SYNTAX = "attr-dict `:` type($in) `,` type($scale) `to` type($out)"
 _cast("extsi extui", _FIXED, _FIXED, _WIDER)
 _cast("trunci", _FIXED, _FIXED, _NARROWER, _OVERFLOW, f"$in {_OVERFLOW_SYNTAX} {_CAST_SYNTAX}")
 _cast("extf", FLOATS, FLOATS, _WIDER, _SOME_FASTMATH, f"$in {FASTMATH_SYNTAX} {_CAST_SYNTAX}")
-_cast("truncf", FLOATS, FLOATS, _NARROWER, _ROUNDING, f"$in {_ROUNDING_SYNTAX} {_CAST_SYNTAX}")
+_cast("truncf", FLOATS, FLOATS, _NARROWER, _ROUNDING, f"$in {_ROUNDING_SYNTAX} {_CAST_SYNTAX}", rounds="narrowing")
 _cast("scaling_extf", FLOATS, FLOATS, _WIDER, _SOME_FASTMATH, f"$in `,` $scale {FASTMATH_SYNTAX} {_SCALING_SYNTAX}")
 _cast("scaling_truncf", FLOATS, FLOATS, _NARROWER, _ROUNDING, f"$in `,` $scale {_ROUNDING_SYNTAX} {_SCALING_SYNTAX}")
 _cast("sitofp uitofp", _FIXED, FLOATS)

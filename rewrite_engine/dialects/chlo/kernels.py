@@ -26,6 +26,7 @@ def _constant_like(call: Call, x: Array) -> Array:
 def _top_k(call: Call, x: Array) -> tuple[Array, Array]:
     if call.input.kind == "complex":
         raise Unsupported("complex numbers have no order")
+    call.reads_bits(x)
     keys = x if call.input.integral else total_order(x, call.input)
     order = np.argsort(~keys, axis=-1, kind="stable")[..., : call.attrs["k"]]
     return np.take_along_axis(x, order, -1), wrap(order, call.outputs[1])
@@ -117,5 +118,5 @@ _OWN = {name: _expanded(kernel) for name, kernel in _FUNCTIONS.items()}
 KERNELS = (
     _OWN
     | {f"broadcast_{name}": _broadcasting(kernel) for name, kernel in (stablehlo.ELEMENTWISE | _OWN).items()}
-    | {"constant_like": Kernel(_constant_like, measures=True), "top_k": Kernel(_top_k)}
+    | {"constant_like": Kernel(_constant_like, measures=True), "top_k": Kernel(_top_k, keeps_nans=True)}
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from rewrite_engine.numerics import floats, integers
-from rewrite_engine.numerics.calls import Call, elementwise, plain
+from rewrite_engine.numerics.calls import Call, Kernel, elementwise, plain
 from rewrite_engine.numerics.formats import Array, integer_format, read, wrap
 from rewrite_engine.numerics.functions import REAL
 
@@ -34,14 +34,15 @@ def _clamp(call: Call, x: Array, least: Array, most: Array) -> Array:
 def _copy_sign(call: Call, size: Array, sign: Array) -> Array:
     """Some formats of 8 bits have one NaN, whose sign means nothing."""
     call.report("unportable", np.isnan(sign) & (call.output.width <= 8))
+    call.reads_bits(sign)
     return np.copysign(size, sign)
 
 
 _TABLE = REAL | {
-    "absf": plain(np.abs),
+    "absf": Kernel(plain(np.abs), keeps_nans=True),
     "absi": integers.on_bits(np.abs, True),
     "clampf": _clamp,
-    "copysign": _copy_sign,
+    "copysign": Kernel(_copy_sign, keeps_nans=True),
     "ctlz": integers.leading_zeros,
     "cttz": integers.trailing_zeros,
     "ctpop": integers.population,

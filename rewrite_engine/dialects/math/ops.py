@@ -14,27 +14,25 @@ from rewrite_engine.opdef.declare import Dialect
 
 _TRAITS = "pure elementwise"
 _FLOAT_TAIL = f"{FASTMATH_SYNTAX} {RESULT_SYNTAX}"
+_UNARY = f"(operand: T is {FLOATS}) {{{FASTMATH}}} -> (result: T)", _TRAITS, f"$operand {_FLOAT_TAIL}"
+_BINARY = f"(lhs: T is {FLOATS}, rhs: T) {{{FASTMATH}}} -> (result: T)", _TRAITS, f"$lhs `,` $rhs {_FLOAT_TAIL}"
 
 OPS = Dialect("math", KINDS)
+OPS.add("absf ceil floor round roundeven trunc", *_UNARY)
 OPS.add(
-    "absf acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 expm1 floor log log10 log1p log2 "
-    "round roundeven rsqrt sin sinh sqrt tan tanh trunc",
-    f"(operand: T is {FLOATS}) {{{FASTMATH}}} -> (result: T)",
-    _TRAITS,
-    f"$operand {_FLOAT_TAIL}",
+    "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 rsqrt sin sinh sqrt "
+    "tan tanh",
+    *_UNARY,
+    rounds="function",
 )
-OPS.add(
-    "atan2 copysign powf",
-    f"(lhs: T is {FLOATS}, rhs: T) {{{FASTMATH}}} -> (result: T)",
-    _TRAITS,
-    f"$lhs `,` $rhs {_FLOAT_TAIL}",
-    stands_for=is_compatible,
-)
+OPS.add("copysign", *_BINARY, stands_for=is_compatible)
+OPS.add("atan2 powf", *_BINARY, stands_for=is_compatible, rounds="function")
 OPS.add(
     "fma",
     f"(a: T is {FLOATS}, b: T, c: T) {{{FASTMATH}}} -> (result: T)",
     _TRAITS,
     f"$a `,` $b `,` $c {_FLOAT_TAIL}",
+    rounds="fused",
     stands_for=is_compatible,
 )
 OPS.add(
@@ -55,12 +53,14 @@ OPS.add(
     f"(operand: T is {FLOATS}) {{{FASTMATH}}} -> (sin: T, cos: T)",
     _TRAITS,
     f"$operand {FASTMATH_SYNTAX} attr-dict `:` type($operand)",
+    rounds="function",
 )
 OPS.add(
     "fpowi",
     f"(lhs: T is {FLOATS}, rhs: {INTEGERS}) {{{FASTMATH}}} -> (result: T)",
     _TRAITS,
     f"$lhs `,` $rhs {FASTMATH_SYNTAX} attr-dict `:` type($lhs) `,` type($rhs)",
+    rounds="function",
     verify=lambda op, attrs: same_shapes(op.type, op.operands[1].type),
 )
 OPS.add("absi ctlz cttz ctpop", f"(operand: T is {INTEGERS}) -> (result: T)", _TRAITS, f"$operand {RESULT_SYNTAX}")

@@ -70,10 +70,10 @@ OPS = Dialect(
 )
 
 
-def _annotation(names: str, attributes: str, traits: str, syntax: str) -> None:
+def _annotation(names: str, attributes: str, traits: str, syntax: str, **hooks: object) -> None:
     """An op whose result is its operand, laid out another way."""
     signature = f"(input: T) {{{attributes}}} -> (result: T)"
-    OPS.add(names, signature, traits, f"{syntax} attr-dict `:` type($result)")
+    OPS.add(names, signature, traits, f"{syntax} attr-dict `:` type($result)", **hooks)
 
 
 def _collective(name: str, attributes: str, syntax: str) -> None:
@@ -119,6 +119,7 @@ _annotation(
     "allowed_direction: direction",
     "pure",
     "$input `allowed_direction` `` `=` `` $allowed_direction",
+    barrier=True,
 )
 _collective("all_gather", "gathering_axes: axis_lists, ", "$gathering_axes")
 _collective("all_slice", "slicing_axes: axis_lists, ", "$slicing_axes")

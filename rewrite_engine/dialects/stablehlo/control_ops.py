@@ -130,6 +130,7 @@ def declare_calls(ops: Dialect) -> None:
         "(inputs...) -> (outputs...)",
         "pure",
         "attr-dict ($inputs^ `:` custom<PairwiseTypes>(type(operands), type(results))) : (`(` `)`)?",
+        barrier=True,
         **typed(movement.unchanged),
     )
     ops.add(

@@ -53,7 +53,7 @@ def _reduce(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
     frame.machine.spend_on(math.prod(whole))
     direct = [_directly(frame, op, lane, totals[lane], rows[lane]) for lane in range(count)]
     if all(result is not None for result in direct):
-        return direct
+        return list(map(frame.machine.computed, direct))
     while length > SEQUENTIAL_ROWS:
         even = length - length % 2
         pairs = map_region(frame, region, [x[side:even:2] for side in (0, 1) for x in rows], (even // 2, *shape))

@@ -41,6 +41,7 @@ def _compare(call: Call, a: Array, b: Array) -> Array:
     if call.attrs.get("compare_type") == "TOTALORDER" and call.input.kind == "float":
         # Some formats of 8 bits have one NaN, whose sign means nothing.
         call.report("unportable", ((a != a) | (b != b)) & (call.input.width <= 8))
+        call.reads_bits(a, b)
         a, b = total_order(a, call.input), total_order(b, call.input)
     direction = call.attrs["comparison_direction"].lower()
     call.report("unportable", call.input.kind == "complex" and direction not in ("eq", "ne"))
@@ -56,6 +57,7 @@ def _convert(call: Call, x: Array) -> Array:
 
 def _bitcast(call: Call, x: Array) -> Array:
     """Regroup bits. The narrower side has an extra last dimension, lowest bits first."""
+    call.reads_bits(x)
     source, target = part_format(call.input), part_format(call.output)
     if call.input.kind == "complex":
         x = np.stack([x.real, x.imag], -1)
@@ -133,7 +135,7 @@ def _cube_root(x: Array) -> Array:
 ELEMENTWISE = elementwise(
     {name: REAL[name] for name in ("ceil", "exp2", "floor", "log", "log2", "rsqrt", "sqrt", "tan", "tanh")}
     | {
-        "abs": numbers.absolute,
+        "abs": numbers.ABSOLUTE,
         "add": numbers.ADD,
         "and": numbers.AND,
         "atan2": floats.real(_atan2),
@@ -176,4 +178,9 @@ ELEMENTWISE = elementwise(
     }
 )
 
-KERNELS = ELEMENTWISE | layout_kernels.KERNELS | algebra_kernels.KERNELS | {"bitcast_convert": Kernel(_bitcast)}
+KERNELS = (
+    ELEMENTWISE
+    | layout_kernels.KERNELS
+    | algebra_kernels.KERNELS
+    | {"bitcast_convert": Kernel(_bitcast, keeps_nans=True)}
+)

@@ -169,7 +169,7 @@ def _argmax(call: Call, x: Array) -> Array:
 
 
 _ELEMENTWISE = {name: REAL[name] for name in ("ceil", "cos", "erf", "exp", "floor", "log", "rsqrt", "sin", "tanh")} | {
-    "abs": numbers.absolute,
+    "abs": numbers.ABSOLUTE,
     "add": numbers.ADD,
     "arithmetic_right_shift": _shift("arithmetic"),
     "bitwise_and": numbers.AND,
@@ -192,7 +192,7 @@ _ELEMENTWISE = {name: REAL[name] for name in ("ceil", "cos", "erf", "exp", "floo
     "maximum": _maximum,
     "minimum": _minimum,
     "mul": _multiply,
-    "negate": _negate,
+    "negate": Kernel(_negate, keeps_nans=True),
     "pow": numbers.power,
     "reciprocal": floats.real(np.reciprocal),
     "select": SELECT,

@@ -59,6 +59,7 @@ def _mask(call: Call, sizes: Sequence[Array]) -> Array:
 
 def _bitcast(call: Call, x: Array) -> Array:
     """Each row is one string of bits, the lowest first."""
+    call.reads_bits(x)
     format = integer_format(max(call.input.width, call.output.width), False)
     bits = wrap(to_bits(x, call.input), format)[..., None] >> np.arange(call.input.width).astype(format.dtype) & 1
     placed = bits.reshape(*call.shape, -1) << np.arange(call.output.width).astype(format.dtype)
@@ -133,7 +134,7 @@ def _contract(call: Call, lhs: Array, rhs: Array, total: Array) -> Array:
 
 
 KERNELS = {
-    "bitcast": Kernel(_bitcast),
+    "bitcast": Kernel(_bitcast, keeps_nans=True),
     "broadcast": Kernel(lambda call, x: np.broadcast_to(x, call.shapes[0]), moved=FIRST),
     "constant_mask": Kernel(lambda call: _mask(call, call.attrs["mask_dim_sizes"])),
     "contract": Kernel(_contract),

@@ -84,7 +84,7 @@ class _Emitter:
     def _rule(self, planned: plan.RulePlan) -> str:
         output, rule = self.output, planned.rule
         syntax, name = rule.syntax, self._shared(planned)
-        fields = (rule.name, syntax.doc, syntax.approximate, tuple(rule.variables.values()))
+        fields = (rule.name, syntax.doc, syntax.approximate, tuple(rule.variables.values()), syntax.tolerance)
         described = f"{output.runtime('stages', 'RuleInfo')}({output.span(syntax.span)}, {repr(fields)[1:-1]})"
         inputs = tuple(planned.bindings.index(variable) for variable in planned.inputs)
         parts = [output.constant(f"info_{rule.name}", described), str(rule.benefit), name, f"{name}___build"]

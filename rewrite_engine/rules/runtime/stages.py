@@ -32,6 +32,7 @@ class RuleInfo(NamedTuple):
     doc: str = ""
     approximate: bool = False
     variables: tuple[str, ...] = ()
+    tolerance: float | None = None
 
 
 ERASE_UNUSED = RuleInfo(None, "erase_unused", "A pure op whose results nothing uses is erased.")

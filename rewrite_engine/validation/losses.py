@@ -1,0 +1,41 @@
+"""Finds what a firing gives up that no run of the interpreter would show."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rewrite_engine.diagnostics import listed
+from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.validation.changes import Form, change_of, matched_by
+from rewrite_engine.validation.licence import LOOSENING
+
+PRECISION = "precision_config"
+LEVELS = ("DEFAULT", "HIGH", "HIGHEST")
+
+
+def losses(recording: Recording, index: int) -> Iterator[str]:
+    """A sentence about the rule for each loss."""
+    rule = recording.firings[index].rule
+    matched = matched_by(recording, index) if rule.span else []
+    if not any(form.definition.barrier or form.definition.rounds or PRECISION in form.attrs.all for form in matched):
+        return
+    replaced, built = change_of(recording, index)
+    barriers = [form for form in matched if form.definition.barrier]
+    if barriers and set(barriers) <= set(replaced) and not any(form.definition.barrier for form in built):
+        yield f"rule '{rule.name}' loses a barrier: its result no longer goes through the {barriers[0].name}"
+    before, after = _levels(replaced), _levels(built)
+    for extreme in (min, max) if before and after else ():
+        if extreme(after) < extreme(before):
+            old, new = LEVELS[extreme(before)], LEVELS[extreme(after)]
+            yield f"rule '{rule.name}' loses {PRECISION}: it builds a product with {new} from one with {old}"
+            break
+    gained = {flag for form in built for flag in form.flags & LOOSENING}.difference(*[form.flags for form in matched])
+    if gained and not rule.approximate:
+        yield f"rule '{rule.name}' loosens the arithmetic: it adds {listed(sorted(gained))}, which no matched op has"
+
+
+def _levels(forms: Sequence[Form]) -> list[int]:
+    """The precision that each operand of each product asks for."""
+    products = [form for form in forms if PRECISION in form.definition.attributes]
+    asked = [name for form in products for name in form.attribute(PRECISION) or LEVELS[:1]]
+    return [LEVELS.index(name) for name in asked if name in LEVELS]

@@ -1,0 +1,56 @@
+"""Runs a function once, and names what it gives."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from rewrite_engine.interpreter.run import Elements, Interpreter
+from rewrite_engine.numerics.formats import Array
+from rewrite_engine.numerics.marks import FREE_SIGN
+
+
+class Run(NamedTuple):
+    """In a batch, each array has a row for each run, and `undefined` says which are."""
+
+    outputs: dict[str, Elements]
+    undefined: Array | None
+
+
+def run(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: bool) -> Run:
+    """A NaN that an op computes may have any sign and payload. Whatever changes with those is marked as free."""
+    machine = interpreter.machine
+    machine.read_nan_bits = False
+    found = _once(interpreter, entry, inputs, batched)
+    try:
+        for negative in (False, True) if machine.read_nan_bits else ():
+            machine.negative_nans = negative
+            for name, other in _once(interpreter, entry, inputs, batched).outputs.items():
+                if name in found.outputs and found.outputs[name].data.shape == other.data.shape:
+                    found.outputs[name] = _either(found.outputs[name], other)
+    finally:
+        machine.negative_nans = None
+    return found
+
+
+def _once(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: bool) -> Run:
+    memory: dict[int, Elements] = {}
+    undefined = None
+    if batched:
+        results, undefined = interpreter.evaluate_batch(entry, inputs)
+    else:
+        results, memory, _ = interpreter.evaluate(entry, inputs)
+    outputs = {f"result {index}": elements for index, elements in enumerate(results)}
+    return Run(outputs | {f"argument {index}": elements for index, elements in memory.items()}, undefined)
+
+
+def _either(first: Elements, second: Elements) -> Elements:
+    a, b = first.data, second.data
+    with np.errstate(all="ignore"):
+        differs = (a != b) | (a.dtype.kind in "fV" and np.signbit(a) != np.signbit(b))
+        differs = differs & ((a == a) | (b == b))
+        # A free zero can only be a zero, so the other value stands for both.
+        data = np.where(differs & (a == 0), b, a)
+    return Elements(data, np.maximum(np.maximum(first.marks, second.marks), differs * FREE_SIGN))
