@@ -302,6 +302,8 @@ UNIT = UnitAttr()
 
 def scalar_attribute(value: Any, type: Type) -> Attribute:
     """A number as an attribute of this type: integers wrap and floats round. A complex one is an array of two."""
+    if value.__class__ is int and isinstance(type, IntegerType):
+        return IntegerAttr(value, type)
     if isinstance(value, (IntegerAttr, FloatAttr)):
         if value.type is type:
             return value

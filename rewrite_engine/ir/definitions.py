@@ -9,20 +9,23 @@ from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from rewrite_engine.ir.attributes import NO_ATTRIBUTES, Attribute, OpAttributes, attribute_of
 from rewrite_engine.ir.attributes import Invalid as Invalid
 from rewrite_engine.ir.effects import Effects
 from rewrite_engine.ir.interned import Memo
 from rewrite_engine.ir.ops import Op, Region, Value
+from rewrite_engine.ir.slots import Arity as Arity
+from rewrite_engine.ir.slots import Slot as Slot
+from rewrite_engine.ir.slots import group_sizes as group_sizes
+from rewrite_engine.ir.slots import split as split
 from rewrite_engine.ir.types import Type
 
 # `nested` ops have the effects of the ops in their regions. `writes` covers every effect but reading.
 Effect: TypeAlias = Literal["pure", "reads", "writes", "nested"]
 # The kinds of float op that round. A `fused` one is a product and a sum, and a `function` is one such as `exp`.
 Rounding: TypeAlias = Literal["", "sum", "product", "quotient", "fused", "function", "narrowing"]
-Arity: TypeAlias = Literal["one", "optional", "many"]
 # An op's attributes as plain values, whose types depend on how each is declared.
 Attrs: TypeAlias = "Mapping[str, Any]"
 # Result types from operand types and attributes as plain values. None when they do not determine the types.
@@ -31,33 +34,7 @@ TypeFunction: TypeAlias = "Callable[[Sequence[Type], Attrs], Sequence[Type] | No
 Lookup: TypeAlias = "Callable[[str], Op | None]"
 
 SEGMENT_SIZES = "operandSegmentSizes"
-_Item = TypeVar("_Item")
 _MAX_CACHED = 1 << 14
-
-
-class Slot(NamedTuple):
-    """A named operand, result, region or successor, or a group of them.
-
-    `constraint` is the declared type, as the signature spells it. `accepts` tests one type against it. Slots that
-    share a `variable` have the same type, or the type that `derive` makes from it. `fixed` is the only type allowed,
-    where there is just one. A region's `terminator` is the op that its custom syntax leaves out. `family`
-    is the name that all the allowed types share, and that a format may leave out.
-    """
-
-    name: str
-    arity: Arity = "one"
-    constraint: str = "any"
-    accepts: Callable[[Type], bool] | None = None
-    variable: str = ""
-    derive: Callable[[Type], Type] | None = None
-    fixed: Type | None = None
-    terminator: str = ""
-    family: str = ""
-
-    def expected(self, bound: Mapping[str, Type]) -> Type | None:
-        """The type this slot must have, given the types of the variables."""
-        type = bound.get(self.variable)
-        return self.derive(type) if type and self.derive else type or self.fixed
 
 
 class AttributeKind:
@@ -269,23 +246,6 @@ class OpDef:
         else:
             sizes = group_sizes(self.operands, len(op.operands))
         return split(op.operands, sizes)
-
-
-def split(items: Sequence[_Item], sizes: Iterable[int]) -> list[list[_Item]]:
-    groups, start = [], 0
-    for size in sizes:
-        groups.append(list(items[start : start + size]))
-        start += size
-    return groups
-
-
-def group_sizes(slots: Sequence[Slot], count: int) -> list[int]:
-    """Share `count` values among slots: one for each single slot, and the rest equally among the others."""
-    variable = len([slot for slot in slots if slot.arity != "one"])
-    if not variable:
-        return [1] * len(slots)
-    share = (count - len(slots) + variable) // variable
-    return [1 if slot.arity == "one" else share for slot in slots]
 
 
 class Registry:

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from rewrite_engine.diagnostics import Diagnostic, Source, Span, VerifyError, counted, note
 from rewrite_engine.ir.attributes import Attribute, DialectAttr, OpAttributes, StringAttr
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid, OpDef, Registry, Slot, group_sizes, split
@@ -17,6 +19,7 @@ from rewrite_engine.ir.types import DialectType, Type
 _Item = TypeVar("_Item")
 
 
+@mypyc_attr(native_class=False)
 class OpError(VerifyError):
     """A fault of one op."""
 
@@ -106,7 +109,9 @@ def _verify_as(op: Op, definition: OpDef, registry: Registry | None) -> None:
 def verify_signature(op: Op, definition: OpDef) -> None:
     """Check attributes, operands and results against their declarations."""
     sizes, variables = (_settled.__wrapped__ if op.attrs.bulky else _settled)(op.attrs, definition)
-    _check_types(definition, tuple([value.type for value in op.operands]), op.result_types, sizes, variables)
+    types = [value.type for value in op.operands]
+    types.extend(op.result_types)
+    _check_types(definition, _layout(definition, len(op.operands), len(op.results), sizes), types, variables)
 
 
 @memoized(4096)
@@ -155,36 +160,45 @@ def _paired(
     raise Invalid(f"cannot take {counted(len(items), noun)}")
 
 
+class _Place:
+    """The slot that one operand or result fills, and the types that have been found fit for it."""
+
+    def __init__(self, noun: str, slot: Slot) -> None:
+        self.noun = noun
+        self.slot = slot
+        self.fit: set[Type] = set()
+
+
 @memoized(1024)
-def _layout(definition: OpDef, operands: int, results: int, sizes: tuple[int, ...] | None) -> list[tuple[str, Slot]]:
-    """The slot of each operand, and then of each result."""
+def _layout(definition: OpDef, operands: int, results: int, sizes: tuple[int, ...] | None) -> list[_Place]:
+    """The place of each operand, and then of each result."""
     paired = _paired("operand", definition.operands, range(operands), sizes)
-    return [(noun, slot) for noun, slot, _ in paired + _paired("result", definition.results, range(results))]
+    paired += _paired("result", definition.results, range(results))
+    places = {(noun, slot): _Place(noun, slot) for noun, slot, _ in paired}
+    return [places[noun, slot] for noun, slot, _ in paired]
 
 
-@memoized(4096)
 def _check_types(
-    definition: OpDef,
-    operands: tuple[Type, ...],
-    results: tuple[Type, ...],
-    sizes: tuple[int, ...] | None,
-    variables: tuple[tuple[str, Type], ...],
+    definition: OpDef, places: list[_Place], types: list[Type], variables: tuple[tuple[str, Type], ...]
 ) -> None:
-    typed = list(zip(_layout(definition, len(operands), len(results), sizes), operands + results, strict=True))
-    bound = dict(variables)
-    for (noun, slot), type in typed:
-        if slot.accepts and not slot.accepts(type):
-            raise Invalid(f"{noun} '{slot.name}' must be {slot.constraint}, not {brief(type)}")
-        if definition.verify_slot:
-            definition.verify_slot(slot, type)
+    bound = dict(variables) if variables else {}
+    for index, place in enumerate(places):
+        slot, type = place.slot, types[index]
+        if type not in place.fit:
+            if slot.accepts and not slot.accepts(type):
+                raise Invalid(f"{place.noun} '{slot.name}' must be {slot.constraint}, not {brief(type)}")
+            if definition.verify_slot:
+                definition.verify_slot(slot, type)
+            place.fit.add(type)
         if slot.variable and not slot.derive:
             bound.setdefault(slot.variable, type)
-    for (noun, slot), type in typed:
+    for index, place in enumerate(places):
+        slot, type = place.slot, types[index]
         expected = slot.expected(bound) if slot.variable else None
         if expected is None or expected is type:
             continue
-        if not (noun == "operand" and definition.stands_for and definition.stands_for(type, expected)):
-            raise Invalid(f"{noun} '{slot.name}' must have type {brief(expected)}, not {brief(type)}")
+        if not (place.noun == "operand" and definition.stands_for and definition.stands_for(type, expected)):
+            raise Invalid(f"{place.noun} '{slot.name}' must have type {brief(expected)}, not {brief(type)}")
 
 
 def _check_region(region: Region, slot: Slot, definition: OpDef, registry: Registry | None) -> None:

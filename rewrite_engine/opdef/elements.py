@@ -16,6 +16,10 @@ from rewrite_engine.text.state import State
 if TYPE_CHECKING:
     from rewrite_engine.text.op_parser import OpParser
 
+# No space goes before these after other punctuation, and before these after a word.
+_CLOSING = frozenset(">)}],")
+_TIGHT = frozenset("<>(){}[],")
+
 
 class Directive(NamedTuple):
     """Hand-written syntax: `parse(parser, state, *names)` and `print(printer, op, *names) -> str`.
@@ -43,7 +47,7 @@ class Line:
             self.wants_space, self.after_punctuation = True, False
 
     def literal(self, token: str) -> None:
-        tight = token in tuple(">)}]," if self.after_punctuation else "<>(){}[],")
+        tight = token in (_CLOSING if self.after_punctuation else _TIGHT)
         self.text += f" {token}" if self.wants_space and not tight else token
         self.wants_space = token not in ("<", "(", "{", "[")
         self.after_punctuation = not (token[0].isalpha() or token[0] == "_")
@@ -132,8 +136,10 @@ class Types(Group):
         return p.at_type()
 
     def parse(self, p: OpParser, state: State) -> None:
-        empty = state.operands.get(self.name) == []
-        state.types[self.name] = [] if empty else self.items(p, p.type)
+        if state.operands.get(self.name) == []:
+            state.types[self.name] = []
+        else:
+            state.types[self.name] = [p.type()] if self.arity == "one" else self.items(p, p.type)
 
     def print(self, p: OpPrinter, line: Line) -> None:
         line.value(p.types([value.type for value in p.group(self.name)]))
@@ -193,11 +199,11 @@ class FunctionalType(Element):
         return bool(p.group(self.inputs) or p.group(self.results))
 
     def parse(self, p: OpParser, state: State) -> None:
-        type = p.function_type()
-        state.types[self.inputs], state.types[self.results] = list(type.inputs), list(type.results)
+        state.types[self.inputs], state.types[self.results] = p.inputs_and_results()
 
     def print(self, p: OpPrinter, line: Line) -> None:
-        inputs, results = ([value.type for value in p.group(name)] for name in (self.inputs, self.results))
+        inputs = [value.type for value in p.group(self.inputs)]
+        results = [value.type for value in p.group(self.results)]
         line.value(f"({p.types(inputs)}) -> {p.result_types(results)}")
 
 

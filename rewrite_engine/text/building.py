@@ -13,33 +13,60 @@ from rewrite_engine.ir.ops import Argument, Block, Op, Region
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import verify_dominance
 from rewrite_engine.text.contents import Contents
+from rewrite_engine.text.memos.outline import Trail
 from rewrite_engine.text.scope import Scope
+
+
+class Owner:
+    """What the op that is being read means for its regions."""
+
+    __slots__ = ("dialect", "isolated", "name")
+
+    def __init__(self, definition: OpDef | None) -> None:
+        self.name = "builtin.module" if definition is None else definition.name
+        self.isolated = definition is not None and definition.isolated
+        self.dialect = "" if definition is None else definition.default_dialect
+
+
+class _Labels:
+    """The blocks of a region by their labels."""
+
+    def __init__(self, first: Block | None) -> None:
+        self.blocks = {} if first is None else {first.label: first}
+        # For each label that has only been used, an offset at or before its first use.
+        self.undefined: dict[str, int] = {}
 
 
 class Frame:
     """An open region. `dialect` is the one whose ops need no prefix in it."""
 
-    __slots__ = ("block", "depth", "dialect", "labelled", "mark", "outer", "owner", "region", "scope", "undefined")
+    __slots__ = ("block", "depth", "dialect", "entry", "labels", "mark", "outer", "owner", "region", "scope")
 
-    def __init__(self, owner: OpDef | None, outer: Frame | None, scope: Scope, dialect: str) -> None:
+    def __init__(self, owner: Owner, outer: Frame | None, scope: Scope, dialect: str) -> None:
         self.owner = owner
         self.outer = outer
         self.depth: int = 0 if outer is None else outer.depth + 1
         self.scope = scope
-        # How many names the scope had when the region opened.
-        self.mark = len(scope.values)
+        self.mark = scope.mark() if outer is not None and scope is outer.scope else 0
         self.dialect = dialect
         self.region = Region()
         self.block: Block | None = None
-        self.labelled: dict[str, Block] = {}
-        # For each label that has only been used, an offset at or before its first use.
-        self.undefined: dict[str, int] = {}
+        # The entry block, if it has a label. Most regions have no other, and need no table.
+        self.entry: Block | None = None
+        self.labels: _Labels | None = None
+
+    def labelled(self) -> _Labels:
+        if self.labels is None:
+            self.labels = _Labels(self.entry)
+        return self.labels
 
 
 class Builder:
     def __init__(self, module: Contents) -> None:
         self.module = module
-        self.frame = Frame(None, None, Scope(module.source), "")
+        self.frame = Frame(Owner(None), None, Scope(module.source), "")
+        # The tree of the boundaries of regions, for the memo.
+        self.boundaries = Trail()
         # Ops that `verify_placement` must see.
         self.placed: list[Op] = []
         # The regions of an op that is to be read again, and their closing braces, by their opening braces.
@@ -58,19 +85,18 @@ class Builder:
     def fresh(self) -> str:
         return next(self.module.labels)
 
-    def open(self, owner: OpDef | None) -> Frame:
+    def open(self, owner: Owner) -> Frame:
         outer = self.frame
-        scope = Scope(self.module.source, outer.scope) if owner is not None and owner.isolated else outer.scope
-        dialect = "" if owner is None else owner.default_dialect
-        self.frame = Frame(owner, outer, scope, dialect or outer.dialect)
+        scope = Scope(self.module.source, outer.scope) if owner.isolated else outer.scope
+        self.frame = Frame(owner, outer, scope, owner.dialect or outer.dialect)
         return self.frame
 
     def close(self) -> Region:
         """End the innermost region. Text order is dominance unless a scope has branches or forward references."""
         frame = self.frame
         scope, outer, region = frame.scope, frame.outer, frame.region
-        if frame.undefined and outer is not None:
-            label, pos = next(iter(frame.undefined.items()))
+        if frame.labels is not None and frame.labels.undefined and outer is not None:
+            label, pos = next(iter(frame.labels.undefined.items()))
             raise self._error_at_name(f"undefined block '{label}'", label, pos)
         if len(region.blocks) > 1:
             scope.irregular = True
@@ -78,8 +104,7 @@ class Builder:
             scope.forget(frame.mark)
         elif scope.irregular:
             scope.close()
-            owner = "builtin.module" if frame.owner is None else frame.owner.name
-            verify_dominance(Op.create(owner, [], NO_ATTRIBUTES, (), (), 0, [region]), self.module)
+            verify_dominance(Op.create(frame.owner.name, [], NO_ATTRIBUTES, (), (), 0, [region]), self.module)
         if outer is not None:
             self.frame = outer
         return region
@@ -93,22 +118,23 @@ class Builder:
         return frame.block
 
     def block_named(self, label: str, pos: int) -> Block:
-        frame = self.frame
-        block = frame.labelled.get(label)
+        labels = self.frame.labelled()
+        block = labels.blocks.get(label)
         if block is None:
-            block = frame.labelled[label] = Block(label)
-            frame.undefined[label] = pos
+            block = labels.blocks[label] = Block(label)
+            labels.undefined[label] = pos
         return block
 
     def start_block(self, label: str, pos: int) -> None:
         frame = self.frame
-        if frame.block is not None and not frame.labelled and frame.block.last is None:
+        if frame.block is None:
+            block = frame.entry = Block(label)
+        elif not frame.labelled().blocks and frame.block.last is None:
             raise self._error("this region's entry block has its arguments already, and takes no label", pos)
-        block = frame.labelled.get(label)
-        if block is None:
-            block = frame.labelled[label] = Block(label)
-        elif frame.undefined.pop(label, None) is None:
-            raise self._error(f"redefinition of block '{label}'", pos)
+        else:
+            block = self.block_named(label, pos)
+            if frame.labelled().undefined.pop(label, None) is None:
+                raise self._error(f"redefinition of block '{label}'", pos)
         frame.block = block
         frame.region.append(block)
 
@@ -148,7 +174,7 @@ class Builder:
             self._deferred.append(holder)
 
     def resolve_locations(self) -> None:
-        """Replace the text of each deferred location by the location. An alias has `%` for `#`, as in the memo."""
+        """Replace the text of each deferred location by the location."""
         known: dict[object, LocationAttr] = {}
         for holder in self._deferred:
             location = known.get(holder.loc)
@@ -160,9 +186,8 @@ class Builder:
         if text.startswith('"'):
             file, _, position = text[1:].partition('":')
             return FileLoc(file, position)
-        name = text.replace("%", "#")
-        location = self.module.aliases.get(name)
+        location = self.module.aliases.get(text)
         if not isinstance(location, LocationAttr):
             pos = holder.pos if isinstance(holder, Op) else 0
-            raise self._error_at_name(f"'{name}' is not defined as a location", name, pos)
+            raise self._error_at_name(f"'{text}' is not defined as a location", text, pos)
         return location

@@ -14,11 +14,11 @@ from rewrite_engine.ir.definitions import Invalid, OpDef
 from rewrite_engine.ir.ops import Block, Op, Region
 from rewrite_engine.ir.types import FunctionType, Type
 from rewrite_engine.ir.verifier import needs_context, verify_op, verify_signature
-from rewrite_engine.text.building import Builder
+from rewrite_engine.text.building import Builder, Owner
 from rewrite_engine.text.contents import Contents
 from rewrite_engine.text.memos.forms import RESULT_NAMES, Parsed, Written
 from rewrite_engine.text.memos.lines import LineMemo
-from rewrite_engine.text.memos.window import FILE_LOCATION, VALUE
+from rewrite_engine.text.memos.words import FILE_LOCATION, VALUE
 from rewrite_engine.text.parser import Parser
 from rewrite_engine.text.scope import group_labels
 from rewrite_engine.text.state import FORMER_SEGMENT_SIZES, REGIONS, SUCCESSORS, State, canonical_attributes
@@ -136,13 +136,13 @@ class OpParser(Parser):
                 raise self.expected("'{'")
             self.descend()
             self.advance(opening + 1)
-            self.builder.open(parsed.definition)
+            self.builder.open(Owner(parsed.definition))
             self._add_arguments(parameters)
             self.ops()
             region, closing = self.builder.close(), self.pos
         self.advance(closing + 1)
         self._parsed, self.depth = parsed, depth
-        parsed.regions.append(Written(region, parameters, opening, closing))
+        parsed.regions.append(Written(region, parameters, opening, closing, self.builder.boundaries))
         return region
 
     def _add_arguments(self, parameters: Sequence[Parameter]) -> None:
@@ -170,10 +170,10 @@ class OpParser(Parser):
             if first == "^":
                 self._block_header()
             else:
-                key = "" if lines is None else lines.key
+                curious = lines is not None and lines.curious
                 parsed = self._operation()
-                if key and lines is not None:
-                    lines.learn(key, parsed)
+                if curious and lines is not None:
+                    lines.learn(parsed)
 
     def _block_header(self) -> None:
         pos, label = self.pos, self.token(_BLOCK, "a block such as '^bb1'")
@@ -252,7 +252,7 @@ class OpParser(Parser):
         pos, deferred = self.pos, re.compile(_DEFERRED_LOCATION).match(self.text, self.pos)
         if deferred:
             self.advance(deferred.end())
-        location = deferred[0].replace("#", "%") if deferred else self.location()
+        location = deferred[0] if deferred else self.location()
         self.expect(")")
         return location, pos
 

@@ -96,8 +96,8 @@ class OpPrinter:
         return groups[name]
 
     def _name_groups(self, slots: Sequence[Slot], groups: Sequence[Sequence[Any]]) -> None:
-        for slot, group in zip(slots, groups, strict=True):
-            self._groups[slot.name] = group
+        for index, slot in enumerate(slots):
+            self._groups[slot.name] = groups[index]
 
     def take(self, name: str) -> Attribute | None:
         """An attribute that the caller prints, so that `attr_dict` leaves it out."""

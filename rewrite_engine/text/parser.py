@@ -227,9 +227,13 @@ class Parser(TypeScanner):
         return self.delimited("(", self.type, ")") if self.at("(") else [self.type()]
 
     def function_type(self) -> FunctionType:
+        return FunctionType(*self.inputs_and_results())
+
+    def inputs_and_results(self) -> tuple[list[Type], list[Type]]:
+        """The parts of a function type."""
         inputs = self.delimited("(", self.type, ")")
         self.expect("->")
-        return FunctionType(inputs, self.result_types())
+        return inputs, self.result_types()
 
     def at_attribute(self) -> bool:
         word = self.peek_keyword()

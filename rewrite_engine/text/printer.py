@@ -51,6 +51,7 @@ class Printer(OpPrinter):
         self._templates: dict[str, Templates] = {}
         self._memos = memos
         self._depth = 0
+        self._well_formed: set[str] = set()
 
     def show(self, item: Interned) -> str:
         return self._spelling.show(item)
@@ -92,8 +93,9 @@ class Printer(OpPrinter):
         self._batches = [before, *self._batches, "\n", after, self._resources(module)]
 
     def _top(self, op: Op, dialect: str) -> None:
-        self._pieces.append(result_names(op.results))
-        self._fill(op, self._under(dialect).find(op), "\n")
+        template = self._under(dialect).find(op)
+        self._pieces.append(result_names(op.results) + template.head)
+        self._fill(op, template, "\n")
         self._pieces.append(self.location(op.loc))
         self._flush()
         # They refer back to this printer.
@@ -138,39 +140,34 @@ class Printer(OpPrinter):
         return found
 
     def _ops(self, op: Op, end: Op, newline: str, memo: Templates) -> None:
-        """Print the ops from `op` up to `end`. This loop writes most of a large file, so it spells out `form_key`."""
-        pieces, simple, located = self._pieces, memo.simple, self.locations
+        """Print the ops from `op` up to `end`."""
+        pieces = self._pieces
         while op is not end:
-            for _ in range(_BATCH):
-                operands = op.operands
-                if op.regions or op.successors or op.outputs:
-                    t = None
-                elif len(operands) == 2:
-                    a, b = operands
-                    if (t := simple.get((op.name, op.attrs, op.type, a.type, b.type))) is not None:
-                        pieces.append(f"{newline}{op.label}{t.first}{a.label}{t.second}{b.label}{t.third}")
-                elif len(operands) == 1:
-                    a = operands[0]
-                    if (t := simple.get((op.name, op.attrs, op.type, a.type))) is not None:
-                        pieces.append(f"{newline}{op.label}{t.first}{a.label}{t.second}")
-                elif (t := None if operands else simple.get((op.name, op.attrs, op.type))) is not None:
-                    pieces.append(f"{newline}{op.label}{t.first}")
-                if t is None:
-                    outputs = op.outputs
-                    pieces.append(f"{newline}{op.label} = " if outputs is None else newline + result_names(outputs))
-                    self._fill(op, memo.find(op), newline)
-                if located:
-                    pieces.append(self._spelling.trailing(op.loc))
-                op = op.next
-                if op is end:
-                    break
+            t, operands = memo.find(op), op.operands
+            if not t.simple:
+                outputs = op.outputs
+                pieces.append(newline)
+                if outputs is None:
+                    pieces.append(op.label)
+                elif len(outputs):
+                    pieces.append(result_names(outputs))
+                pieces.append(t.first)
+                self._fill(op, t, newline)
+            elif len(operands) == 2:
+                pieces.append(f"{newline}{op.label}{t.first}{operands[0].label}{t.second}{operands[1].label}{t.third}")
+            elif operands:
+                pieces.append(f"{newline}{op.label}{t.first}{operands[0].label}{t.second}")
+            else:
+                pieces.append(f"{newline}{op.label}{t.first}")
+            if self.locations:
+                pieces.append(self._spelling.trailing(op.loc))
             if len(pieces) >= _BATCH:
                 self._flush()
+            op = op.next
 
     def _fill(self, op: Op, template: Template, newline: str) -> None:
-        """`newline` is a line break and the op's indent."""
+        """Print all that follows the template's head. `newline` is a line break and the op's indent."""
         pieces = self._pieces
-        pieces.append(template.head)
         for hole in template.holes:
             kind = hole.kind
             if kind == templates.OPERAND:
@@ -196,7 +193,8 @@ class Printer(OpPrinter):
         pieces.append("{")
         for block in blocks:
             if header:
-                pieces.append(newline + self.successor(block))
+                pieces.append(newline)
+                pieces.append(self.successor(block))
                 for argument in block.arguments:
                     pieces.append(", " if argument.index else "(")
                     pieces.append(self.parameter(argument))
@@ -217,9 +215,9 @@ class Printer(OpPrinter):
     def _name_blocks(self, blocks: list[Block]) -> None:
         """Keep each block's label, unless it is malformed or taken."""
         owners: dict[str, Block] = {}
-        well_formed = re.compile(_BLOCK_LABEL).fullmatch
         for block in blocks[:1] + blocks[:0:-1]:
-            if well_formed(block.label):
+            if block.label in self._well_formed or re.fullmatch(_BLOCK_LABEL, block.label):
+                self._well_formed.add(block.label)
                 owners[block.label] = block
         number = 0
         for block in blocks:

@@ -34,6 +34,11 @@ def integer_value(digits: str) -> int:
     return int(digits, 16 if "x" in digits else 10)
 
 
+def past_space(text: str, pos: int) -> int:
+    space = _SPACE.match(text, pos)
+    return space.end() if space else pos
+
+
 @mypyc_attr(allow_interpreted_subclasses=True)
 class Scanner:
     """`pos` is where the next token starts, and `end` is where the last one ended."""
@@ -55,8 +60,7 @@ class Scanner:
             if code > 32 and code != 47:
                 self.pos = pos
                 return
-        space = _SPACE.match(text, pos)
-        self.pos = space.end() if space else pos
+        self.pos = past_space(text, pos)
 
     def error(self, message: str, pos: int | None = None) -> ParseError:
         return ParseError(message, Span(self.source, self.pos if pos is None else pos))

@@ -22,6 +22,9 @@ class Scope:
 
     def __init__(self, source: Source, outer: Scope | None = None) -> None:
         self.values: dict[str, Value] = {}
+        # How many regions are open inside, and the names that they have defined.
+        self._depth = 0
+        self._inner: list[str] = []
         # Whether dominance needs more than the order of the text.
         self.irregular = False
         self._source = source
@@ -58,6 +61,8 @@ class Scope:
         known = self.values.setdefault(name, value)
         if known is not value:
             raise self._error(f"redefinition of '{name}'", pos, known)
+        if self._depth:
+            self._inner.append(name)
 
     def define_results(self, op: Op) -> None:
         if op.outputs is None:
@@ -77,15 +82,21 @@ class Scope:
                     user.operands[index] = value
                     value.add_use(user)
 
+    def mark(self) -> int:
+        """Open a region inside. Give the result to `forget`."""
+        self._depth += 1
+        return len(self._inner)
+
     def forget(self, mark: int) -> None:
-        """End a region: drop the names defined since there were `mark` of them."""
-        values = self.values
-        for _ in range(len(values) - mark):
-            name, value = values.popitem()
+        """End a region: drop the names defined since the mark."""
+        self._depth -= 1
+        while len(self._inner) > mark:
+            name = self._inner.pop()
             if self.forward:
                 for label in (name, f"{name}#0"):
                     if label in self.forward:
-                        self._settle(label, value)
+                        self._settle(label, self.values[name])
+            del self.values[name]
 
     def close(self) -> None:
         for label, (_, pos) in list(self.forward.items()):

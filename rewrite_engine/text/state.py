@@ -107,15 +107,16 @@ class State:
     def bound_variables(self, operand_types: Sequence[Type] = ()) -> dict[str, Type]:
         """The type variables that are settled by the types and attributes written, or by `operand_types`."""
         definition, types = self.definition, self.types
-        if flat := types.get(OPERANDS) or operand_types:
-            slots = self._slots(len(flat))
-            types = types | _by_name([slot for slot, _ in slots], split(flat, [size for _, size in slots]))
-        if flat := types.get(RESULTS, ()):
-            types = types | _by_name(definition.results, split(flat, group_sizes(definition.results, len(flat))))
         bound: dict[str, Any] = {}
-        for slot in definition.operands + definition.results:
-            if slot.variable and not slot.derive and slot.variable not in bound and types.get(slot.name):
-                bound[slot.variable] = types[slot.name][0]
+        if _binds(definition.operands):
+            if flat := types.get(OPERANDS) or operand_types:
+                slots = self._slots(len(flat))
+                types = types | _by_name([slot for slot, _ in slots], split(flat, [size for _, size in slots]))
+            _bind(definition.operands, types, bound)
+        if _binds(definition.results):
+            if flat := types.get(RESULTS, ()):
+                types = types | _by_name(definition.results, split(flat, group_sizes(definition.results, len(flat))))
+            _bind(definition.results, types, bound)
         for name, attribute in self.attributes.items():
             if name in definition.attributes and definition.attributes[name].variable:
                 bound.setdefault(definition.attributes[name].variable, getattr(attribute, "type", None))
@@ -157,8 +158,18 @@ class State:
         return types
 
 
+def _binds(slots: tuple[Slot, ...]) -> bool:
+    return any(slot.variable and not slot.derive for slot in slots)
+
+
+def _bind(slots: tuple[Slot, ...], types: dict[str, list[Type]], bound: dict[str, Type]) -> None:
+    for slot in slots:
+        if slot.variable and not slot.derive and slot.variable not in bound and types.get(slot.name):
+            bound[slot.variable] = types[slot.name][0]
+
+
 def _by_name(slots: Sequence[Slot], groups: Sequence[list[Type]]) -> dict[str, list[Type]]:
-    return {slot.name: group for slot, group in zip(slots, groups, strict=True)}
+    return {slot.name: groups[index] for index, slot in enumerate(slots)}
 
 
 def _matching(types: list[Type], count: int, name: str) -> list[Type]:

@@ -9,7 +9,6 @@ import pytest
 
 from rewrite_engine.diagnostics import Error, Source
 from rewrite_engine.dialects import REGISTRY
-from rewrite_engine.text.memos import window
 from rewrite_engine.text.module import Module
 from rewrite_engine.text.op_parser import OpParser
 from rewrite_engine.text.printer import Printer
@@ -115,10 +114,9 @@ def assert_memos_change_nothing(texts):
     return sum(isinstance(item, str) for item in remembered)
 
 
-@pytest.mark.parametrize("window_size", [1 << 16, 300])
-def test_valid_programs(monkeypatch, window_size):
-    monkeypatch.setattr(window, "SIZE", window_size)
-    rng = random.Random(window_size)
+@pytest.mark.parametrize("seed", [1 << 16, 300])
+def test_valid_programs(seed):
+    rng = random.Random(seed)
     texts = [program(rng) for _ in range(SEEDS)]
     texts += [read(text).to_text(generic=True, locations=True) for text in texts[:8]]
     texts += [text.replace("\n", "\r\n") for text in texts[:4]]

@@ -19,7 +19,7 @@ from rewrite_engine.rules.runtime.refining import settle
 from rewrite_engine.rules.runtime.scheduling import Schedule
 from rewrite_engine.rules.runtime.stages import Misbuilt, RuleInfo, Site
 from rewrite_engine.rules.runtime.values import Items
-from rewrite_engine.text.memos.outline import form_key
+from rewrite_engine.text.memos.outline import Trail, with_form
 from rewrite_engine.text.memos.placement import unlike
 
 
@@ -211,15 +211,16 @@ class Editor:
 
 def verify_each(program: Program, ops: list[Op]) -> None:
     """`verify_placed`, which checks an op without regions against its definition only once for each form."""
-    forms: dict[tuple[object, ...], bool] = {}
+    forms = Trail()
     new, repeated = [], []
     for op in unlike(ops, program.registry):
-        key = tuple(form_key(op) or ())
-        contextual = None if op.regions or op.successors else forms.get(key)
-        if contextual is None:
-            forms[key] = needs_context(op, program.registry.get(op.name))
+        form = None if op.regions or op.successors else with_form(forms, op)
+        if form is None:
             new.append(op)
-        elif contextual:
+        elif form.note is None:
+            form.note = needs_context(op, program.registry.get(op.name))
+            new.append(op)
+        elif form.note:
             repeated.append(op)
     verify_placed(program, new)
     verify_placement(repeated, program)

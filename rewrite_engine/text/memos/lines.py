@@ -7,108 +7,102 @@ back any op about which there is doubt, with the regions read so far, so every e
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from rewrite_engine.ir.ops import NO_TYPE, Op, Region
+from rewrite_engine.ir.signals import heed_signals
 from rewrite_engine.text.building import Builder, Frame
-from rewrite_engine.text.memos.forms import FRESH_START, Arguments, Form, Parsed, Places, Unfit
-from rewrite_engine.text.memos.known import CLOSING, Ending, Known, Line
-from rewrite_engine.text.memos.outline import add_boundary, outlined_region
-from rewrite_engine.text.memos.window import BLANK, Window, is_empty
-from rewrite_engine.text.scanner import MAX_NESTING, Scanner
+from rewrite_engine.text.memos.forms import FRESH_START, Form, Parsed, Part, Places, Unfit
+from rewrite_engine.text.memos.known import Ending, Known, Line
+from rewrite_engine.text.memos.outline import outlined_region, with_boundary
+from rewrite_engine.text.memos.words import Row, Words, past_indent
+from rewrite_engine.text.scanner import MAX_NESTING, Scanner, past_space
 from rewrite_engine.text.scope import group_labels
 from rewrite_engine.text.state import Parameter
 
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
 # Deeper than this, the parser reads each op with regions, and so enforces the limit on nesting.
 _MAX_DEPTH: Final = MAX_NESTING // 2
-# Where names come again, as they do from one small function to the next, so many labels share their strings.
-_SHARED_LABELS: Final = 1 << 11
+_LINES_BETWEEN_SIGNALS: Final = 1024
+# Stands for any line that starts by closing a region.
+_CLOSING: Final = Line()
+_NONE_WRITTEN: Final[list[Region]] = []
 
 
 class _Pending:
-    """An op of several lines, of which some have been passed."""
+    """An op of several lines, of which some have been passed. One of these serves all such ops at one depth."""
 
-    __slots__ = ("braces", "frame", "key", "line", "offsets", "outer", "pos", "regions", "words")
+    __slots__ = ("braces", "frame", "inner", "line", "outer", "regions", "row")
 
-    def __init__(self, key: str, line: Line, pos: int, outer: _Pending | None) -> None:
-        self.key = key
-        self.pos = pos
+    def __init__(self, outer: _Pending | None) -> None:
         self.outer = outer
-        self.words: list[str] = []
-        self.offsets: list[int] = []
+        self.inner: _Pending | None = None
+        self.row = Row()
         self.regions: list[Region] = []
         # The offsets of the braces around those regions.
         self.braces: list[int] = []
         # The region that is open, and the line that opened it.
         self.frame: Frame | None = None
-        self.line = line
+        self.line = _CLOSING
 
 
-def _excuse_terminators(regions: list[Region], placed: list[Op]) -> None:
+def _excuse_terminators(regions: tuple[Region, ...], placed: list[Op]) -> None:
     """The terminators of a replayed op are like those of the op that taught it, and need no check of their own."""
     for region in reversed(regions):
-        if placed and region.blocks:
-            last = placed[-1]
-            if last is region.blocks[-1].end.prev and not (last.regions or last.successors or last.outputs != ()):
+        if placed and region.blocks and (last := placed[-1]) is region.blocks[-1].end.prev:
+            outputs = last.outputs
+            if outputs is not None and not (len(outputs) or len(last.regions) or len(last.successors)):
                 placed.pop()
 
 
 class LineMemo:
     def __init__(self, scanner: Scanner, builder: Builder) -> None:
-        # The key of the line at which replaying stopped, if the parser may teach it.
-        self.key = ""
+        # Whether the op at which replaying stopped starts its line, so that the parser may teach it.
+        self.curious = False
         self._scanner = scanner
         self._builder = builder
-        self._window = Window(scanner.text)
+        self._words = Words(scanner.text)
         self._dialect = ""
-        self._known = Known(scanner)
+        self._known = Known(scanner, self._words, builder.boundaries)
         self._dialects = {"": self._known}
-        self._pending: _Pending | None = None
-        self._labels: dict[str, str] = {}
+        # The innermost op with a region that was opened here. The outermost of these stands for none.
+        self._pending = _Pending(None)
+        # The line that comes next, if it is known, and its words. An op is made once that line shows it has ended.
+        self._line: Line | None = None
+        self._row = Row()
+        self._spare = Row()
+        # Where the last token ended, or the line that it is in.
+        self._end: i64 = 0
 
     def replay(self) -> None:
         """Move the scanner past the known lines that come next. They may open and close regions."""
-        p, window = self._scanner, self._window
-        self.key = ""
-        start = p.text.rfind("\n", p.end, p.pos) + 1
-        if not start:
+        p = self._scanner
+        self.curious = p.text.rfind("\n", p.end, p.pos) >= 0
+        if not self.curious:
             return
-        window.seek(start)
-        end = p.end
-        while True:
-            key, known = window.key(), self._here()
-            line = known.lines.get(key)
-            if line is None and is_empty(key):
-                window.skip(key.count(BLANK))
-                continue
-            self.key, start = key, window.start
-            line = known.vary(key) if line is None else line
-            if line is None:
-                break
-            if line.only is not None:
-                self._run(line, known.lines)
-            if window.start == start and (handed_back := self._structure(key, line)) is not None:
-                self._hand_back(handed_back)
-                return
-            if window.start == start:
-                break
-            end = window.start - 1
-        if end != p.end:
-            p.advance(end)
+        self._end = p.end
+        self._look(p.pos)
+        count: i64 = 0
+        while self._step():
+            count += 1
+            if not count % _LINES_BETWEEN_SIGNALS:
+                heed_signals()
+        if self._end != p.end:
+            p.advance(self._end)
 
     def abandon(self) -> None:
         """The brace that comes next closes a region that was opened here. Hand its op back to the parser."""
-        pending = self._pending
-        assert pending is not None
-        self._close(pending, self._scanner.pos)
-        self._hand_back(pending)
+        self._hand_back(self._close(self._scanner.pos))
+        self._scanner.advance(self._end)
 
-    def learn(self, key: str, parsed: Parsed) -> None:
-        self._here().learn(key, parsed)
+    def learn(self, parsed: Parsed) -> None:
+        self._here().learn(parsed)
 
     def learn_header(self, pos: int, label: str, parameters: list[Parameter]) -> None:
         """Learn from the block header that the parser has just read."""
-        places = Places(self._scanner.text)
+        places = Places(self._words)
         with suppress(Unfit):
             places.add_lines(pos, self._scanner.end)
             places.take(pos, label)
@@ -119,162 +113,147 @@ class LineMemo:
 
     def _here(self) -> Known:
         dialect = self._builder.frame.dialect
-        if dialect != self._dialect:
+        if dialect is not self._dialect:
             if dialect not in self._dialects:
-                self._dialects[dialect] = Known(self._scanner)
+                self._dialects[dialect] = Known(self._scanner, self._words, self._builder.boundaries)
             self._dialect, self._known = dialect, self._dialects[dialect]
         return self._known
 
-    def _run(self, first: Line, lines: dict[str, Line]) -> None:
-        """Replay ops of one line each, for as long as they come.
+    def _look(self, pos: i64) -> None:
+        """Match the first line from `pos` on that has a token."""
+        text, row = self._words.text, self._row
+        pos = past_indent(text, pos)
+        code: i64 = ord(text[pos]) if pos < len(text) else 0
+        if code < ord(" ") or code == ord("/"):
+            pos = past_space(text, pos)
+            code = ord(text[pos]) if pos < len(text) else 0
+        row.count, row.pos = 0, pos
+        known = self._known if self._builder.frame.dialect is self._dialect else self._here()
+        self._line = _CLOSING if code == ord("}") else known.lines.match(self._words, pos, row)
 
-        This loop reads most of a large file, so it spells out what `_build` does for the commonest ops.
-        """
-        window, block, values = self._window, self._builder.block(), self._builder.frame.scope.values
-        text, keys, words, labels = window.text, window.keys, window.words, self._labels
-        index, n, start = window.index, window.first, window.start
-        sharing = len(values) < _SHARED_LABELS
-        line: Line | None = first
-        while line is not None and (ending := line.only) is not None:
-            end, following = text.find("\n", start), lines.get(keys[index + 1])
-            if following is None and FRESH_START.match(text, end) is None:
-                break
-            arity = ending.arity
-            if arity == 2:
-                a, b = values.get(words[n + ending.a]), values.get(words[n + ending.b])
-                if a is None or b is None or a.type is not ending.type_a or b.type is not ending.type_b:
-                    break
-                operands = [a, b]
-            elif arity == 1:
-                a = values.get(words[n + ending.a])
-                if a is None or a.type is not ending.type_a:
-                    break
-                operands = [a]
-            elif arity == 0:
-                operands = []
-            elif not self._build(ending, words, n, start + line.indent, None):
-                break
-            if arity >= 0:
-                label = labels.setdefault(words[n], words[n]) if sharing else words[n]
-                op = Op(ending.name, operands, ending.attrs, ending.type, label, start + line.indent)
-                if values.setdefault(label, op) is not op:
-                    break
-                block.append(op)
-                if ending.marked:
-                    self._mark(op, ending.form, words, n, False)
-            index += 1
-            n, start, line = n + line.words, end + 1, following
-        window.index, window.first, window.start = index, n, start
-        if len(labels) > 2 * _SHARED_LABELS:
-            labels.clear()
-
-    def _structure(self, key: str, line: Line) -> _Pending | None:
-        """Replay a line that is not a whole op, if it fits here. Returns an op that must be handed back."""
-        window, builder, pending = self._window, self._builder, self._pending
-        if line is CLOSING:
-            if pending is None or pending.frame is not builder.frame or key not in pending.line.following:
-                return None
-            line = pending.line.following[key]
-            self._close(pending, window.start + line.indent)
-        elif line.header is not None:
-            if builder.frame.outer is not None:
-                words: list[str] = []
-                offsets: list[int] = []
-                window.take(line.columns, words, offsets)
-                builder.start_block(words[0].replace("%", "^"), offsets[0])
-                self._add_arguments(line.header, words, offsets)
-            return None
-        elif line.following and builder.frame.depth < _MAX_DEPTH:
-            builder.block()
-            pending = _Pending(key, line, window.start + line.indent, pending)
-        else:
-            return None
-        return None if self._continue(pending, line) else pending
+    def _step(self) -> bool:
+        """Replay the next line, if it fits here."""
+        line, row, builder = self._line, self._row, self._builder
+        if line is None:
+            line = self._here().vary(self._words.key(row.pos))
+            if line is None:
+                return False
+            row.copy(self._words.row)
+        if line.only is not None:
+            self._row, self._spare = self._spare, row
+            if self._finish(line.only, row, _NONE_WRITTEN):
+                return True
+            self._row, self._spare = row, self._row
+        if line is _CLOSING:
+            pending = self._pending
+            if pending.frame is not builder.frame or (following := pending.line.following) is None:
+                return False
+            line = following.match(self._words, row.pos, pending.row)
+            return line is not None and self._continue(self._close(row.pos), line)
+        if line.header is not None and builder.frame.outer is not None:
+            builder.start_block(row.words[0].text, row.pos)
+            self._enter(line.header, row)
+            return True
+        if line.following is None or builder.frame.depth >= _MAX_DEPTH:
+            return False
+        builder.block()
+        pending = self._pending.inner = self._pending.inner or _Pending(self._pending)
+        pending.row, self._row = row, pending.row
+        pending.regions.clear()
+        pending.braces.clear()
+        return self._continue(pending, line)
 
     def _continue(self, pending: _Pending, line: Line) -> bool:
-        """Replay an op's lines until a region opens or the op ends."""
-        window, builder = self._window, self._builder
-        window.take(line.columns, pending.words, pending.offsets)
-        while line.opening is None and line.following and window.key() in line.following:
-            line = line.following[window.key()]
-            window.take(line.columns, pending.words, pending.offsets)
+        """Replay an op's lines until a region opens or the op ends. Otherwise hand the op back."""
+        words, row = self._words, pending.row
+        while line.opening is None and line.following is not None:
+            count = row.count
+            following = line.following.match(words, past_indent(words.text, row.end), row)
+            if following is None:
+                row.count = count
+                break
+            line = following
         if line.opening is not None:
-            owner, arguments, margin = line.opening
-            pending.braces.append(window.start - margin)
-            pending.frame, pending.line = builder.open(owner), line
+            pending.braces.append(row.end - line.opening.margin)
+            pending.frame, pending.line = self._builder.open(line.opening.owner), line
             self._pending = pending
-            self._add_arguments(arguments, pending.words, pending.offsets)
+            self._enter(line.opening.arguments, row)
             return True
-        boundaries: list[object] = []
+        boundaries = root = self._builder.boundaries
         for region in pending.regions:
-            if not add_boundary(boundaries, region):
-                return False
-        ending = line.endings.get(tuple(boundaries))
-        if ending is None:
-            return False
-        if window.key() not in self._here().lines and FRESH_START.match(window.text, window.start - 1) is None:
-            return False
-        return self._build(ending, pending.words, 0, pending.pos, pending.regions)
+            boundaries = boundaries.then(with_boundary(root, region))
+        ending = None if line.endings is None else line.endings.get(boundaries)
+        if ending is not None and self._finish(ending, row, pending.regions):
+            return True
+        self._hand_back(pending)
+        return False
 
-    def _add_arguments(self, arguments: Arguments, words: list[str], offsets: list[int]) -> None:
-        for place, type, loc in arguments:
-            if loc is None:
-                loc = offsets[place]
-            elif isinstance(loc, int):
-                loc = words[loc]
-            self._builder.add_argument(words[place], type, offsets[place], loc)
+    def _enter(self, arguments: list[Part], row: Row) -> None:
+        """Give the block that this row has started its arguments, and go on to the next line."""
+        for part in arguments:
+            word = row.words[part.place]
+            loc = part.loc if part.loc_place < 0 else row.words[part.loc_place].text
+            self._builder.add_argument(word.text, part.type, word.number, word.number if loc is None else loc)
+        self._end = row.end - 1
+        self._look(row.end)
 
-    def _close(self, pending: _Pending, brace: int) -> None:
+    def _close(self, brace: int) -> _Pending:
+        pending = self._pending
+        assert pending.outer is not None
         pending.regions.append(self._builder.close())
         pending.braces.append(brace)
         self._pending = pending.outer
+        return pending
 
     def _hand_back(self, pending: _Pending) -> None:
         for index, region in enumerate(pending.regions):
             self._builder.read_ahead[pending.braces[2 * index]] = region, pending.braces[2 * index + 1]
-        self.key = pending.key
-        self._scanner.advance(pending.pos)
+        self.curious, self._end = True, pending.row.pos
 
-    def _build(self, ending: Ending, words: list[str], n: int, pos: int, written: list[Region] | None) -> bool:
-        """Append the op whose words start at `n`, unless an operand is unknown or has another type."""
-        form, builder = ending.form, self._builder
+    def _finish(self, ending: Ending, row: Row, written: list[Region]) -> bool:
+        """Append the op, unless the next line may continue it, or an operand is unknown or has another type."""
+        self._look(row.end)
+        if self._line is None and FRESH_START.match(self._words.text, self._row.pos) is None:
+            return False
+        form, builder, words = ending.form, self._builder, row.words
         scope = builder.frame.scope
-        operands = []
-        for place, suffix, type in form.operands:
-            value = scope.values.get(words[n + place] + suffix)
-            if value is None or value.type is not type:
+        operands = form.blank.copy()
+        for index, part in enumerate(form.operands):
+            label = words[part.place].text
+            value = scope.values.get(label + part.suffix if len(part.suffix) else label)
+            if value is None or value.type is not part.type:
                 return False
-            operands.append(value)
-        if len(form.types) > 1:
-            labels = group_labels([(words[n + index], size) for index, size in enumerate(form.groups)])
-            op = Op.create(ending.name, operands, ending.attrs, form.types, labels, pos)
+            operands[index] = value
+        if form.type is not NO_TYPE:
+            op = Op(form.name, operands, ending.attrs, form.type, words[0].text, row.pos)
+        elif not form.groups:
+            op = Op(form.name, operands, ending.attrs, NO_TYPE, "", row.pos)
+            op.outputs = ()
         else:
-            op = Op(ending.name, operands, ending.attrs, ending.type, "" if ending.type is NO_TYPE else words[n], pos)
-            if ending.type is NO_TYPE:
-                op.outputs = ()
-        if form.implied is not None:
-            op.adopt((outlined_region(form.implied, builder.module.labels, pos),))
-        elif form.regions:
-            regions = []
-            for index, slot in form.regions:
-                regions.append(Region() if written is None or index < 0 else written[index])
-                if slot is not None:
-                    builder.complete(regions[-1], slot, pos)
-            op.adopt(tuple(regions))
-            if form.terminated:
-                _excuse_terminators(regions, builder.placed)
+            labels = group_labels([(words[index].text, size) for index, size in enumerate(form.groups)])
+            op = Op.create(form.name, operands, ending.attrs, form.types, labels, row.pos)
+        if form.regions or form.implied is not None:
+            self._adopt(op, form, written)
         if form.successors:
-            op.successors = tuple([builder.block_named(words[n + at].replace("%", "^"), pos) for at in form.successors])
+            op.successors = tuple([builder.block_named(words[place].text, op.pos) for place in form.successors])
         builder.block().append(op)
-        if ending.marked:
-            self._mark(op, form, words, n, not written)
+        if form.loc_place >= 0 or form.loc is not None:
+            builder.locate(op, form.loc if form.loc_place < 0 else words[form.loc_place].text, not written)
+        if form.placed:
+            builder.placed.append(op)
         if form.groups:
             scope.define_results(op)
+        self._end = row.end - 1
         return True
 
-    def _mark(self, op: Op, form: Form, words: list[str], n: int, implied: bool) -> None:
-        """Give an op its location, and list it if its surroundings must be checked."""
-        if (loc := form.loc) is not None:
-            self._builder.locate(op, words[n + loc] if isinstance(loc, int) else loc, implied)
-        if form.placed:
-            self._builder.placed.append(op)
+    def _adopt(self, op: Op, form: Form, written: list[Region]) -> None:
+        builder = self._builder
+        if form.implied is not None:
+            op.adopt((outlined_region(form.implied, builder.module.labels, op.pos),))
+            return
+        for index, slot in form.regions:
+            if slot is not None:
+                builder.complete(written[index], slot, op.pos)
+        op.adopt(tuple([Region() if index < 0 else written[index] for index, _ in form.regions]))
+        if form.terminated:
+            _excuse_terminators(op.regions, builder.placed)

@@ -95,7 +95,7 @@ class Family:
     def _explain(self, form: Form, attrs: OpAttributes, literals: list[str]) -> None:
         """Find a hole for each literal that differs. Raises `Unfit` unless these explain how the ops differ."""
         p, old = self._scanner, self._attrs.all
-        if form != self.form or form.implied:
+        if self.form is None or not form.is_like(self.form) or form.implied:
             raise Unfit
         for place, lead in enumerate(self._leads):
             before, now = self._literals[place], literals[place]
@@ -149,7 +149,7 @@ class Family:
     def _is_valid(self, attrs: OpAttributes) -> bool:
         form, definition = self.form, self._definition
         assert form is not None and definition is not None
-        operands, plain = [type for _, _, type in form.operands], definition.plain(attrs)
+        operands, plain = [part.type for part in form.operands], definition.plain(attrs)
         try:
             if definition.infer and definition.has_own_inference:
                 types = definition.infer(operands, plain)

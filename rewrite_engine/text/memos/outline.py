@@ -15,42 +15,91 @@ Step: TypeAlias = "tuple[str, OpAttributes, Type, tuple[int, ...]]"
 Outline: TypeAlias = "tuple[tuple[Type, ...], tuple[Step, ...]]"
 _MAX_OPS: Final = 16
 _MAX_BLOCKS: Final = 16
+_MAX_SEARCHED: Final = 6
 
 
-def add_boundary(key: list[object], region: Region) -> bool:
+class Trail:
+    """A sequence of objects, known by one node of a tree. Following a trail that is there makes no object.
+
+    Whoever owns the tree may keep a `note` at each node.
+    """
+
+    __slots__ = ("_first", "_key", "_others", "_sibling", "note")
+
+    def __init__(self, key: object = None) -> None:
+        self.note: object = None
+        self._key = key
+        # The first few children are searched in turn, and the others are in a table.
+        self._first: Trail | None = None
+        self._sibling: Trail | None = None
+        self._others: dict[object, Trail] | None = None
+
+    def then(self, key: object) -> Trail:
+        """This trail and one more object, which is equal only to itself."""
+        child, count = self._first, 0
+        while child is not None:
+            if child._key is key:
+                return child
+            child, count = child._sibling, count + 1
+        if count == _MAX_SEARCHED:
+            return self.then_equal(key)
+        child = Trail(key)
+        child._sibling, self._first = self._first, child
+        return child
+
+    def then_equal(self, key: object) -> Trail:
+        """The same for an object that is compared by value."""
+        if self._others is None:
+            self._others = {}
+        child = self._others.get(key)
+        if child is None:
+            child = self._others[key] = Trail()
+        return child
+
+
+def with_boundary(trail: Trail, region: Region) -> Trail | None:
     """Add all that an op's syntax and verifier see of a region, unless it has too many blocks.
 
     That is the types of each block's arguments, and its last op's name, attributes and operand types.
     """
     if len(region.blocks) > _MAX_BLOCKS:
-        return False
+        return None
     for block in region.blocks:
-        key.append(True)
+        trail = trail.then(True)
         for argument in block.arguments:
-            key.append(argument.type)
+            trail = trail.then(argument.type)
         last = block.end.prev
-        key.append(last.name)
-        key.append(last.attrs)
+        trail = trail.then(last.name).then(last.attrs)
         for value in last.operands:
-            key.append(value.type)
-    key.append(False)
-    return True
+            trail = trail.then(value.type)
+    return trail.then(False)
 
 
-def form_key(op: Op) -> list[object] | None:
-    """The op's name, attributes, types, count of successors, and the boundaries of its regions, if they have them."""
-    key: list[object] = [op.name, op.attrs, op.type]
+def with_form(trail: Trail, op: Op) -> Trail | None:
+    """Add the op's name, attributes and all that `with_types` does."""
+    return with_types(trail.then(op.name).then(op.attrs), op)
+
+
+def with_types(trail: Trail, op: Op) -> Trail | None:
+    """Add the op's types, count of successors, and the boundaries of its regions, if they have them."""
+    trail = trail.then(op.type)
     for value in op.operands:
-        key.append(value.type)
-    if op.outputs or op.successors or op.regions:
-        key.append(len(op.successors))
-        if op.outputs is not None:
-            for result in op.outputs:
-                key.append(result.type)
-        for region in op.regions:
-            if not add_boundary(key, region):
-                return None
-    return key
+        trail = trail.then(value.type)
+    outputs = op.outputs
+    if (outputs is None or len(outputs) == 0) and len(op.successors) == 0 and len(op.regions) == 0:
+        return trail
+    trail = trail.then(None)
+    for _ in op.successors:
+        trail = trail.then(None)
+    if outputs is not None:
+        for result in outputs:
+            trail = trail.then(result.type)
+    for region in op.regions:
+        further = with_boundary(trail, region)
+        if further is None:
+            return None
+        trail = further
+    return trail
 
 
 def outline(op: Op, located: bool) -> Outline | None:

@@ -2,43 +2,51 @@
 
 from __future__ import annotations
 
-from rewrite_engine.ir.attributes import OpAttributes, SymbolRefAttr
+from rewrite_engine.ir.attributes import SymbolRefAttr
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.ir.ops import Block, Op
 from rewrite_engine.ir.types import DialectType
-from rewrite_engine.text.memos.outline import form_key
+from rewrite_engine.text.memos.outline import Trail, with_types
+
+
+class _Needs:
+    """Whether the check of an op looks only at the ops that give its `operands`, and whether the op uses `symbols`."""
+
+    def __init__(self, op: Op, registry: Registry) -> None:
+        definition = registry.get(op.name)
+        self.operands = definition is not None and definition.context_is_operands
+        self.symbols = any(isinstance(item, SymbolRefAttr) for item in op.attrs.all.values())
 
 
 class _Surroundings:
     def __init__(self, registry: Registry) -> None:
         self._registry = registry
-        self._refers: dict[OpAttributes, bool] = {}
-        self._local: dict[str, bool] = {}
+        self._forms = Trail()
         self._tables: dict[Block, Op | None] = {}
 
-    def key(self, op: Op) -> list[object] | None:
-        """Ops with equal keys get the same verdict from `verify_placement`."""
-        local = self._local.get(op.name)
-        if local is None:
-            definition = self._registry.get(op.name)
-            local = self._local[op.name] = definition is not None and definition.context_is_operands
-        if local and not op.regions and not op.successors:
-            return _with_producers(op)
-        refers = self._refers.get(op.attrs)
-        if refers is None:
-            refers = self._refers[op.attrs] = any(isinstance(x, SymbolRefAttr) for x in op.attrs.all.values())
-        last = op.next is op.block.end if refers or op.successors else False
-        key = form_key(op) if not op.regions and (op.successors if last else refers) else None
-        if key is None:
+    def trail(self, op: Op) -> Trail | None:
+        """Ops with one trail get the same verdict from `verify_placement`."""
+        if len(op.regions):
             return None
-        key.append(last)
-        if refers:
-            key.append(self._table(op))
+        named = self._forms.then(op.name).then(op.attrs)
+        needs = named.note
+        if not isinstance(needs, _Needs):
+            needs = named.note = _Needs(op, self._registry)
+        branches = len(op.successors) > 0
+        if needs.operands and not branches:
+            return _with_producers(named, op)
+        last = (needs.symbols or branches) and op.next is op.block.end
+        trail = with_types(named, op) if (branches if last else needs.symbols) else None
+        if trail is None:
+            return None
+        trail = trail.then(last)
+        if needs.symbols:
+            trail = trail.then(self._table(op))
         for block in op.successors:
-            key.append(block is op.block.region.blocks[0])
+            trail = trail.then(block is op.block.region.blocks[0])
             for argument in block.arguments:
-                key.append(argument.type)
-        return key
+                trail = trail.then(argument.type)
+        return trail
 
     def _table(self, op: Op) -> Op | None:
         """The first op around this one in which a symbol is looked for."""
@@ -53,24 +61,27 @@ class _Surroundings:
         return self._tables[op.block]
 
 
-def _with_producers(op: Op) -> list[object] | None:
-    key = form_key(op)
-    if key is not None:
-        for value in op.operands:
-            producer = value.producer if isinstance(value.type, DialectType) else None
-            key.append(None if producer is None else (producer.name, producer.attrs))
-    return key
+def _with_producers(named: Trail, op: Op) -> Trail | None:
+    trail = with_types(named, op)
+    if trail is None:
+        return None
+    places = trail.note
+    if not isinstance(places, list):
+        places = trail.note = [at for at, value in enumerate(op.operands) if isinstance(value.type, DialectType)]
+    for place in places:
+        producer = op.operands[place].producer
+        trail = trail.then(False) if producer is None else trail.then(producer.name).then(producer.attrs)
+    return trail.then(True)
 
 
 def unlike(ops: list[Op], registry: Registry) -> list[Op]:
     """These ops, without any that must get the same verdict from `verify_placement` as an earlier one."""
     surroundings = _Surroundings(registry)
-    seen: set[tuple[object, ...]] = set()
     kept = []
     for op in ops:
-        count, key = len(seen), surroundings.key(op)
-        if key is not None:
-            seen.add(tuple(key))
-        if key is None or len(seen) > count:
+        trail = surroundings.trail(op)
+        if trail is None or trail.note is None:
             kept.append(op)
+        if trail is not None:
+            trail.note = op
     return kept

@@ -9,7 +9,7 @@ from typing import Final
 
 from rewrite_engine.ir.attributes import BARE_NAME, UNIT, Attribute, DialectAttr, OpAttributes, StringAttr
 from rewrite_engine.ir.ops import Block, Op, Region, Value
-from rewrite_engine.text.memos.outline import form_key, outline
+from rewrite_engine.text.memos.outline import Trail, outline, with_types
 from rewrite_engine.text.op_printer import NEWLINE_MARK, REGION_MARK, OpPrinter
 
 # In the text of a stand-in, this stands on both sides of a hole's kind and numbers.
@@ -23,7 +23,7 @@ REGION: Final = 5
 # The value of an attribute, which is filled in before the text becomes a template.
 _ATTRIBUTE: Final = 6
 _SYMBOL: Final = "_the.symbol$_"
-_MAX_TEMPLATES: Final = 1 << 14
+_MAX_FORMS: Final = 1 << 15
 # Past this many templates, one is made only for a form that comes a second time.
 _EAGER_TEMPLATES: Final = 1 << 11
 
@@ -116,59 +116,50 @@ class Templates:
     """The templates for ops that stand under one default dialect."""
 
     def __init__(self, printer: OpPrinter, dialect: str, enabled: bool) -> None:
-        # By `form_key`, which needs more for an op with regions: all templates, and the `simple` ones.
-        self._known: dict[tuple[object, ...], Template] = {}
-        self.simple: dict[tuple[object, ...], Template] = {}
         self._printer = printer
         self._dialect = dialect
         self._enabled = enabled
-        # By the same keys, but with stand-ins for a symbol's name and for the values of discardable attributes.
-        self._drafts: dict[tuple[object, ...], _Draft | None] = {}
+        # The note for a form is its template, or True if it has come just once.
+        self._forms = Trail()
+        # The same with drafts, and with stand-ins for a symbol's name and for the values of discardable attributes.
+        self._drafts = Trail()
+        self._misses = 0
         self._abbreviating: dict[str, bool] = {}
-        self._seen: set[int] = set()
         self._stand_ins: list[Attribute] = []
 
     def find(self, op: Op) -> Template:
-        key = self._key(op) if self._enabled else None
-        if key is None:
+        form = self._form(self._forms.then(op.name).then(op.attrs), op) if self._enabled else None
+        if form is None:
             return Template(op, self._draft(op))
-        exact = tuple(key)
-        template = self._known.get(exact)
-        if template is None:
-            syntax = self._printer.syntax(op)
-            if syntax is not None and not syntax.definition.replayable:
-                return Template(op, self._draft(op))
-            draft = self._varied(op, key)
-            if draft is None and (len(self._known) < _EAGER_TEMPLATES or self._came_before(hash(exact))):
-                draft = self._general(op, op.attrs)
-            if draft is None:
-                return Template(op, self._draft(op))
-            if len(self._known) > _MAX_TEMPLATES:
-                for table in self._known, self.simple, self._drafts:
-                    table.clear()
-            template = Template(op, draft)
-            # A symbol is defined just once.
-            if "sym_name" not in op.attrs.all:
-                self._known[exact] = template
-            if template.simple and not op.regions:
-                self.simple[exact] = template
+        note = form.note
+        return note if isinstance(note, Template) else self._new(op, form)
+
+    def _new(self, op: Op, form: Trail) -> Template:
+        self._misses += 1
+        if not self._misses % _MAX_FORMS:
+            self._forms, self._drafts = Trail(), Trail()
+        syntax = self._printer.syntax(op)
+        if syntax is not None and not syntax.definition.replayable:
+            return Template(op, self._draft(op))
+        draft = self._varied(op)
+        if draft is None and (self._misses < _EAGER_TEMPLATES or form.note):
+            draft = self._general(op, op.attrs)
+        template = Template(op, draft or self._draft(op))
+        # A symbol is defined just once.
+        form.note = draft is None or "sym_name" in op.attrs.all or template
         return template
 
-    def _came_before(self, mark: int) -> bool:
-        count = len(self._seen)
-        self._seen.add(mark)
-        return len(self._seen) == count
-
-    def _key(self, op: Op) -> list[object] | None:
-        key = form_key(op)
-        if key is None or not op.regions:
-            return key
+    def _form(self, named: Trail, op: Op) -> Trail | None:
+        """Add all that the op's text depends on, apart from its name and attributes."""
+        form = with_types(named, op)
+        if form is None or len(op.regions) == 0:
+            return form
         if self._abbreviates(op):
-            key.append(outline(op, self._printer.locations))
-            return None if key[-1] is None else key
+            steps = outline(op, self._printer.locations)
+            return None if steps is None else form.then_equal(steps)
         for index in range(1, len(op.regions)):
-            key.append(_shares_labels(op, index))
-        return key
+            form = form.then(_shares_labels(op, index))
+        return form
 
     def _abbreviates(self, op: Op) -> bool:
         """Whether the op's text may depend on the ops in its region."""
@@ -194,7 +185,7 @@ class Templates:
         draft = self._draft(stand_in)
         return None if op.regions and draft.text.startswith('"') and self._printer.syntax(op) else draft
 
-    def _varied(self, op: Op, key: list[object]) -> _Draft | None:
+    def _varied(self, op: Op) -> _Draft | None:
         """The op's text from that of one with another name as a symbol, or other values of discardable attributes."""
         attrs = op.attrs
         symbol = attrs.all.get("sym_name")
@@ -210,18 +201,17 @@ class Templates:
         while len(self._stand_ins) < len(values):
             self._stand_ins.append(DialectAttr(_mark(_ATTRIBUTE, len(self._stand_ins))))
         others = [UNIT if item is UNIT else self._stand_ins[index] for index, item in enumerate(values)]
-        key[1] = (type(attrs), *attrs.properties.items(), *attrs.discardable, *others) if values else attrs
-        general = tuple(key)
-        if general not in self._drafts:
-            # Most forms come just once, and the second is soon enough.
-            self._drafts[general] = _UNTRIED
-            return None
-        if self._drafts[general] is _UNTRIED:
+        key = (type(attrs), *attrs.properties.items(), *attrs.discardable, *others) if values else attrs
+        form = self._form(self._drafts.then(op.name).then_equal(key), op)
+        assert form is not None
+        if form.note is True:
             if values:
                 attrs = type(attrs)(attrs.properties, zip(attrs.discardable, others, strict=True))
-            self._drafts[general] = self._open(op, attrs, others)
-        draft = self._drafts[general]
-        if draft is None:
+            form.note = self._open(op, attrs, others) or False
+        draft = form.note
+        if not isinstance(draft, _Draft):
+            # Most forms come just once, and the second is soon enough.
+            form.note = draft is None
             return None
         parts = (draft.text.replace(_SYMBOL, name) if name else draft.text).split(f"{MARK}{_ATTRIBUTE}0,")
         for place in range(1, len(parts)):
@@ -236,6 +226,3 @@ class Templates:
         if draft is None or (not others and draft.text.count(_SYMBOL) != 1):
             return None
         return draft if all(item is UNIT or str(item) in draft.text for item in others) else None
-
-
-_UNTRIED: Final = _Draft("", [], "")
