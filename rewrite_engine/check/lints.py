@@ -56,9 +56,8 @@ class Rivals:
 
     def note_losses(self, recording: Recording) -> None:
         """See what the firings give up that the interpreter does not model."""
-        for index, fired in enumerate(recording.firings):
-            if fired.rule not in self._losses and (found := list(losses(recording, index))):
-                self._losses[fired.rule] = [Diagnostic(message, fired.rule.span, "warning") for message in found]
+        for fired, message in losses(recording):
+            self._losses.setdefault(fired.rule, [Diagnostic(message, fired.rule.span, "warning")])
 
     def is_shadowed(self, info: RuleInfo) -> bool:
         return info in self._beaten_by and info not in self._reached

@@ -10,6 +10,7 @@ from rewrite_engine.cli.files import is_standard_output
 from rewrite_engine.cli.job import Task, print_counts, print_timing, run_ended_by, save_runs, start
 from rewrite_engine.cli.options import add_helpers, add_opt, whole_number
 from rewrite_engine.cli.terminal import report
+from rewrite_engine.cli.validating import add_validation
 from rewrite_engine.diagnostics import Error
 from rewrite_engine.drivers.apply import BUDGET
 
@@ -35,7 +36,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--trace", metavar="T.jsonl", help="save the trace, even if the run fails; a folder for several files")
     add("--stats", action="store_true", help="print how often each rule fired")
     add("--timing", action="store_true", help="print the time that each phase took")
-    add("--validate", action="store_true", help="run the module before and after, and fail if its results change")
     add("--max-firings", type=whole_number, metavar="N", help="stop after N firings")
     add("--disable", action="append", default=[], metavar="RULE", help="switch rules off; separate names by commas")
     add(
@@ -47,6 +47,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add_opt(parser)
     add_helpers(parser)
+    add_validation(parser)
 
 
 def _may_hold_a_trace(path: str) -> bool:

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from rewrite_engine import engine
 from rewrite_engine.cli.files import Files, writing
 from rewrite_engine.cli.options import load_rules
+from rewrite_engine.cli.validating import showing_doubts, validation_of
 from rewrite_engine.diagnostics import Error, Source
 from rewrite_engine.engine.loading import read_source
 from rewrite_engine.output import is_written_directly, replacing
@@ -36,6 +37,7 @@ class Job:
         self.arguments = argparse.Namespace(**{k: v for k, v in vars(arguments).items() if not callable(v)})
         self.seconds: dict[str, float] = {}
         self.counts = Counter[str]()
+        self.validation = validation_of(arguments)
         with self.phase("load rules"):
             self.rulesets = load_rules(arguments.rules, arguments)
 
@@ -86,8 +88,8 @@ class Job:
             try:
                 with self.phase("read"):
                     module = read_source(part, self.rulesets, arguments.opt)
-                with self.phase("apply"):
-                    runs.append(engine.apply(module, self.rulesets, validate=arguments.validate, **options).trace)
+                with self.phase("apply"), showing_doubts():
+                    runs.append(engine.apply(module, self.rulesets, validate=self.validation, **options).trace)
                 modules.append(module)
             except Error as error:
                 errors.append(error)
@@ -128,6 +130,8 @@ def _refuse_clashes(arguments: argparse.Namespace, tasks: Sequence[Task], rule_f
     files = Files(arguments)
     for path in filter(os.path.exists, rule_files):
         files.reads(path, "the rule file")
+    for path in filter(os.path.isfile, arguments.input):
+        files.reads(path, "the arguments in")
     for task in tasks:
         files.reads(task.path, "the input")
     for task in tasks:

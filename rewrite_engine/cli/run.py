@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import json
-import zipfile
-import zlib
 from typing import Any
 
 import numpy as np
 
 from rewrite_engine import engine
+from rewrite_engine.cli.arrays import SUFFIXES, read_arrays
 from rewrite_engine.cli.files import Files
 from rewrite_engine.cli.options import add_opt, allow_intermixed
 from rewrite_engine.diagnostics import Error, counted
@@ -22,7 +20,6 @@ EXAMPLE = """\
 rwr run model.mlir weights.npy tokens.npy -o logits.npy
 rwr run kernels.mlir --entry softmax inputs.npz -o results.npz
 rwr run gcd.mlir 12 18"""
-SUFFIXES = (".npy", ".npz")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -38,21 +35,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
         add(option, type=int, default=default, metavar="N", help=f"the limit on {what} (default: %(default)s)")
     add_opt(parser)
     allow_intermixed(parser)
-
-
-def _read(word: str) -> list[Any]:
-    """The arguments that one word of the command line gives."""
-    if not word.endswith(SUFFIXES):
-        try:
-            return [json.loads(word)]
-        except (ValueError, RecursionError):
-            raise Error(f"the argument '{word}' is neither a .npy or .npz file nor a JSON number or list") from None
-    try:
-        with open(word, "rb") as file:
-            loaded = np.load(file)
-            return [loaded] if isinstance(loaded, np.ndarray) else list(loaded.values())
-    except (ValueError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise Error(f"{word} does not hold NumPy arrays of numbers") from None
 
 
 def _save(path: str, arrays: dict[str, Any]) -> None:
@@ -73,7 +55,7 @@ def run(arguments: argparse.Namespace) -> int:
     files = Files(arguments)
     files.reads(arguments.file, "the input")
     files.writes(arguments.output, "the output")
-    inputs = [array for word in arguments.arguments for array in _read(word)]
+    inputs = read_arrays(arguments.arguments)
     module = engine.load_module(arguments.file, opt=arguments.opt)
     interpreter = Interpreter(module, Limits(arguments.max_steps, arguments.max_elements))
     results, written = interpreter.run(arguments.entry, inputs)

@@ -18,6 +18,7 @@ from rewrite_engine.rules.runtime.values import Declined
 from rewrite_engine.rules.shipped import shipped_sets
 from rewrite_engine.text.module import Module
 from rewrite_engine.trace.trace import Firing, Trace
+from rewrite_engine.validation.terms import Validation, ValidationWarning
 
 if TYPE_CHECKING:
     from rewrite_engine.engine.batch import apply_all
@@ -49,7 +50,9 @@ __all__ = [
     "RuleError",
     "RuleSet",
     "Trace",
+    "Validation",
     "ValidationError",
+    "ValidationWarning",
     "VerifyError",
     "apply",
     "apply_all",

@@ -12,6 +12,7 @@ from rewrite_engine.engine.loading import Rules, rule_sets
 from rewrite_engine.engine.tidying import RUNS_BETWEEN_TIDYING, tidy
 from rewrite_engine.text.module import Module
 from rewrite_engine.trace.trace import Trace
+from rewrite_engine.validation.terms import Validation
 
 if TYPE_CHECKING:
     from rewrite_engine.rules.ruleset import RuleSet
@@ -36,17 +37,19 @@ def apply(
     max_firings: int | None = None,
     disable: Iterable[str] = (),
     budget: int = driver.BUDGET,
-    validate: bool = False,
+    validate: bool | Validation = False,
 ) -> Result:
     """Rewrite `module` in place until no rule matches. Several rule sets run in turn, with one trace.
 
     If this raises, the module is as it was, and the error's `trace` holds the firings so far. `max_firings` stops the
     run early, and `disable` switches rules off by name. `budget` is the number of edits that may follow from one op
     before the rules count as never ending. `validate` runs the module before and after on generated inputs, and raises
-    `ValidationError` if the results differ or it cannot be run.
+    `ValidationError` if the results differ or it cannot be run. A `Validation` gives your own inputs or tolerance.
     """
     if not isinstance(module, Module):
         raise TypeError(f"apply takes a Module from load_module or parse_module first, not {type(module).__name__}")
+    terms = validate if isinstance(validate, Validation) else Validation()
+    terms.check()
     module.runs += 1
     if module.runs % RUNS_BETWEEN_TIDYING == 0:
         tidy(module)
@@ -59,7 +62,7 @@ def apply(
         if validate:
             from rewrite_engine.validation.validate import validate_run
 
-            validate_run(recording)
+            validate_run(recording, terms)
     except (Error, KeyboardInterrupt) as error:
         vars(error)["trace"] = trace
         recording.error = str(error) if isinstance(error, Error) else "interrupted"

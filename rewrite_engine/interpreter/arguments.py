@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import numpy as np
 
-from rewrite_engine.ir.types import DialectType, TupleType, Type
+from rewrite_engine.ir.types import DialectType, FunctionType, IntegerType, MemRefType, TensorType, TupleType, Type
 from rewrite_engine.numerics.arrays import declared_shape, format_of
 from rewrite_engine.numerics.extents import compatible
 from rewrite_engine.numerics.floats import rounded, widen
-from rewrite_engine.numerics.formats import Array, Format, integer_format, wrap
+from rewrite_engine.numerics.formats import Array, Format, Unsupported, integer_format, wrap
+
+_OPAQUE = IntegerType(64, "unsigned")
 
 
 class Mismatch(Exception):
@@ -27,6 +30,16 @@ def parts(type: Type) -> tuple[Type, ...] | None:
 def leaf_types(types: Iterable[Type]) -> list[Type]:
     """The types with tuples flattened, as callers see them."""
     return [leaf for type in types for leaf in ([type] if parts(type) is None else leaf_types(parts(type) or ()))]
+
+
+def held_as(type: Type) -> Type:
+    """The type itself if it has arithmetic. Any other value is held as a number that only tells it from others."""
+    with suppress(Unsupported):
+        format_of(type)
+        return type
+    if isinstance(type, FunctionType):
+        raise Unsupported("a function is not an array")
+    return type.with_element(_OPAQUE) if isinstance(type, TensorType | MemRefType) else _OPAQUE
 
 
 def nested(types: Iterable[Type], leaves: Iterator[object]) -> tuple[object, ...]:

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 from rewrite_engine.interpreter.machine import Attrs, Frame, Values
-from rewrite_engine.ir.ops import Op
+from rewrite_engine.ir.ops import Op, Region
 from rewrite_engine.numerics.calls import TooLarge
 from rewrite_engine.numerics.formats import Unsupported
 
 
-def call(frame: Frame, user: Op, name: str, arguments: Values) -> Values:
-    machine = frame.machine
-    function = machine.symbol(user, name)
+def body_of(frame: Frame, user: Op, name: str) -> Region:
+    function = frame.machine.symbol(user, name)
     if not (function.regions and function.regions[0].blocks):
         raise Unsupported(f"@{name} has no body")
+    return function.regions[0]
+
+
+def call(frame: Frame, user: Op, name: str, arguments: Values) -> Values:
+    machine, body = frame.machine, body_of(frame, user, name)
     if machine.depth >= machine.limits.calls:
         raise TooLarge(f"calls are nested past the limit of {machine.limits.calls:,}")
     machine.depth += 1
     try:
-        return Frame(machine, frame.in_lanes).run(function.regions[0], arguments)
+        return Frame(machine, frame.in_lanes).run(body, arguments)
     finally:
         machine.depth -= 1
 

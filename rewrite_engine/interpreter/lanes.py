@@ -81,21 +81,21 @@ def map_region(frame: Frame, region: Region, arguments: Values, shape: Shape) ->
         return [x if x.shape == shape else np.broadcast_to(x, shape) for x in found]
     frame.machine.foresee(size)
     arguments = [np.broadcast_to(argument, shape) for argument in arguments]
-    results = [np.zeros(shape, dtype_of(value.type)) for value in _yielded(region)]
+    results = [np.zeros(shape, dtype_of(value.type)) for value in yielded(region)]
     for index in np.ndindex(shape):
         found = frame.run(region, [argument[(*index, ...)] for argument in arguments])
         results = [assigned(result, index, element) for result, element in zip(results, found, strict=True)]
     return results
 
 
-def _yielded(region: Region) -> list[Value]:
-    return next(op.operands for block in region.blocks if (op := block.last) and not op.successors)
+def yielded(region: Region) -> list[Value]:
+    return next((op.operands for block in region.blocks if (op := block.last) and not op.successors), [])
 
 
 def accumulation(machine: Machine, region: Region, accumulator: Value, lane: int = 0) -> tuple[np.ufunc, Value] | None:
     """The ufunc and the term, when all that a region does with `accumulator` is to yield `ufunc(accumulator, term)`."""
-    yielded = _yielded(region)
-    op = yielded[lane].producer if lane < len(yielded) else None
+    results = yielded(region)
+    op = results[lane].producer if lane < len(results) else None
     if op is None or op.uses != 1 or accumulator.uses != 1 or accumulator not in op.operands:
         return None
     kernel, attrs, format = (

@@ -70,8 +70,11 @@ class Plan(NamedTuple):
 class Machine:
     """What is known about a module's blocks, and the state of the current run. The module must not change."""
 
-    def __init__(self, module: Module, limits: Limits) -> None:
+    def __init__(self, module: Module, limits: Limits, lenient: bool = False) -> None:
         self.module = module
+        self.lenient = lenient
+        # For a lenient machine: gives the results of an op that cannot be run, or raises the fault that it is passed.
+        self.stand_in: Callable[[Frame, Op, Values, Unsupported], Values] | None = None
         self.limits = limits
         self.causes: list[tuple[Op, str]] = []
         self.lanewise: dict[tuple[Region, int], bool] = {}
@@ -84,7 +87,7 @@ class Machine:
         self.read_nan_bits = False
         self.reset()
 
-    def reset(self, observer: Callable[[Op, Values], None] | None = None) -> None:
+    def reset(self, observer: Callable[[Op, Values], object] | None = None) -> None:
         self.observer = observer
         self.steps_left = self.limits.steps
         self.depth = self._meanings = 0
@@ -211,7 +214,7 @@ class Machine:
                 leaves = op is terminator and definition and definition.terminator and not definition.open
                 if leaves and (op.successors or not self.handler(op)):
                     break
-                run = self.runner(op)
+                run = self._lenient_runner(op) if self.lenient else self.runner(op)
             except FAULTS as fault:
                 raise self.located(op, fault) from None
             seen.update(op.operands)
@@ -219,6 +222,21 @@ class Machine:
             steps.append(Step(op, run, op.operands, op.results, own))
             cost += 1
         return Plan(steps, terminator, cost)
+
+    def _lenient_runner(self, op: Op) -> Callable[[Frame, Values], Values]:
+        own = None
+
+        def run(frame: Frame, operands: Values) -> Values:
+            nonlocal own
+            try:
+                own = own or self.runner(op)
+                return own(frame, operands)
+            except Unsupported as fault:
+                if self.stand_in is None:
+                    raise
+                return self.stand_in(frame, op, operands, fault)
+
+        return run
 
     def runner(self, op: Op) -> Callable[[Frame, Values], Values]:
         attrs, registry = self.attrs(op), self.module.registry

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from rewrite_engine.diagnostics import counted, listed, note, suggestion
-from rewrite_engine.interpreter.arguments import Mismatch, converted, leaf_types, nested
+from rewrite_engine.interpreter.arguments import Mismatch, converted, held_as, leaf_types, nested
 from rewrite_engine.interpreter.buffers import MemRef, allocate
 from rewrite_engine.interpreter.errors import ArgumentError, LimitError, PoisonError, RunError, UndefinedBehavior
-from rewrite_engine.interpreter.lanes import is_lanewise
+from rewrite_engine.interpreter.lanes import is_lanewise, yielded
 from rewrite_engine.interpreter.machine import FAULTS, Frame, Limits, Machine, Values
-from rewrite_engine.ir.bulk import FRAMES, StackRoom
-from rewrite_engine.ir.ops import Op
+from rewrite_engine.ir.attributes import StringAttr
+from rewrite_engine.ir.bulk import FRAMES, BulkWork, StackRoom
+from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import MemRefType, Type
 from rewrite_engine.numerics.arrays import declared_shape
 from rewrite_engine.numerics.calls import Undefined
@@ -80,25 +81,34 @@ def _name(function: Op) -> str:
     return str(function.attrs.all["sym_name"].plain())
 
 
-class Interpreter:
-    """Runs the functions of one module, any number of times. Make a new one after the module changes."""
+def is_private(function: Op) -> bool:
+    return function.attrs.all.get("sym_visibility") is StringAttr("private")
 
-    def __init__(self, module: Module, limits: Limits = DEFAULT_LIMITS) -> None:
-        self.machine = Machine(module, limits)
+
+class Interpreter:
+    """Runs the functions of one module, any number of times. Make a new one after the module changes.
+
+    One that is `lenient` takes the functions of any dialect and arguments of any type. It gives each op that it cannot
+    run to its machine's `stand_in`.
+    """
+
+    def __init__(self, module: Module, limits: Limits = DEFAULT_LIMITS, lenient: bool = False) -> None:
+        self.machine = Machine(module, limits, lenient)
         self.functions: dict[str, Op] = {}
         tables = [module.op]
         for table in tables:
             tables += [op for op in table.children() if op.name == "builtin.module"]
             for name, op in self.machine.symbols(table).items():
-                if module.registry.meaning(op.name) == "func.func" and op.regions[0].blocks:
+                like_one = lenient and "function_type" in op.attrs.all and op.regions
+                if (like_one or module.registry.meaning(op.name) == "func.func") and op.regions[0].blocks:
                     self.functions.setdefault(name, op)
+                elif lenient and op.name != "builtin.module":
+                    tables.append(op)
 
     def function(self, entry: str | None) -> Op:
         """The function of this name. With none: `main`, or else the only function, or the only public one."""
         if entry is None:
-            public = [
-                name for name, op in self.functions.items() if self.machine.attrs(op)["sym_visibility"] != "private"
-            ]
+            public = [name for name, op in self.functions.items() if not is_private(op)]
             entry = next((names[0] for names in (list(self.functions), public) if len(names) == 1), "main")
             entry = "main" if "main" in self.functions else entry
         if not isinstance(entry, str):
@@ -112,11 +122,19 @@ class Interpreter:
 
     def argument_types(self, entry: str | None) -> list[Type]:
         """One type for each array that the function takes: tuples are flattened and tokens left out."""
-        return leaf_types(argument.type for argument in self.function(entry).regions[0].blocks[0].arguments)
+        return self._leaves(self.function(entry).regions[0].blocks[0].arguments)
+
+    def result_types(self, entry: str | None) -> list[Type]:
+        return self._leaves(yielded(self.function(entry).regions[0]))
+
+    def _leaves(self, values: Sequence[Value]) -> list[Type]:
+        types = leaf_types(value.type for value in values)
+        return list(map(held_as, types)) if self.machine.lenient else types
 
     def run(self, entry: str | None, arguments: Sequence[object]) -> tuple[list[Array], dict[int, Array]]:
         """The results, and the memref arguments that were written, by position. Poison in either is an error."""
-        function, (results, memory, written) = self.function(entry), self.evaluate(entry, arguments)
+        with BulkWork():
+            function, (results, memory, written) = self.function(entry), self.evaluate(entry, arguments)
         outputs = {f"result {index}": result for index, result in enumerate(results)}
         for what, elements in (outputs | {f"argument {index}": memory[index] for index in written}).items():
             cause = self.machine.blame(elements.marks)
@@ -130,7 +148,7 @@ class Interpreter:
         self,
         entry: str | None,
         arguments: Sequence[object],
-        observe: Callable[[Op, list[Elements]], None] | None = None,
+        observe: Callable[[Op, list[Elements]], object] | None = None,
     ) -> Outcome:
         """Run once, leaving `arguments` as they are.
 
@@ -140,7 +158,7 @@ class Interpreter:
         function, machine = self.function(entry), self.machine
         machine.reset(observe and (lambda op, values: observe(op, _observed(values))))
         with self._running(function):
-            leaves, views = self._arrays(function, arguments), dict[tuple[int, Type], MemRef]()
+            leaves, views = self.arrays(function, arguments), dict[tuple[int, Type], MemRef]()
             for index, type in enumerate(self.argument_types(entry)):
                 if isinstance(type, MemRefType):
                     # One array given twice is one piece of memory.
@@ -150,13 +168,13 @@ class Interpreter:
             results = Frame(machine).run(function.regions[0], nested(types, iter(leaves)))
             live = {i: x for i, x in enumerate(leaves) if isinstance(x, MemRef) and not x.allocation.freed}
             written = [index for index, view in live.items() if view.allocation.written]
-            return Outcome(_flattened(results), {index: _elements(view) for index, view in live.items()}, written)
+            return Outcome(flattened(results), {index: _elements(view) for index, view in live.items()}, written)
 
     def evaluate_batch(self, entry: str | None, arguments: Sequence[object]) -> Batch:
         """Run once for each row of `arguments`. Elementwise code without branches takes all rows at once."""
         function = self.function(entry)
         with self._running(function):
-            arrays = self._arrays(function, arguments, batched=True)
+            arrays = self.arrays(function, arguments, batched=True)
             counts = {len(array) for array in arrays} or {1}
             if len(counts) > 1:
                 raise ArgumentError("the arguments of a batch must have the same number of rows")
@@ -177,11 +195,11 @@ class Interpreter:
         undefined = np.zeros(count, bool)
         for where in faults:
             undefined |= where.any(tuple(range(1, where.ndim))) if where.ndim == arrays[0].ndim else where.any()
-        ranks = [len(declared_shape(type) or ()) for type in machine.attrs(function)["function_type"].results]
+        ranks = [len(declared_shape(type) or ()) for type in self.result_types(_name(function))]
         stacked = [
             np.broadcast_to(x, (count, *x.shape[x.ndim - rank :])) for x, rank in zip(values, ranks, strict=True)
         ]
-        return Batch(_flattened(stacked), undefined)
+        return Batch(flattened(stacked), undefined)
 
     def _each_row(self, entry: str | None, arrays: list[Array], count: int) -> Batch:
         rows: dict[int, list[Elements]] = {}
@@ -198,7 +216,8 @@ class Interpreter:
         stacked = [Elements(*map(np.stack, zip(*column, strict=True))) for column in columns]
         return Batch(stacked, np.array([row not in rows for row in range(count)], bool))
 
-    def _arrays(self, function: Op, arguments: Sequence[object], batched: bool = False) -> list[Array]:
+    def arrays(self, function: Op, arguments: Sequence[object], batched: bool = False) -> list[Array]:
+        """The arguments as the function takes them. Raises `ArgumentError` if they do not fit."""
         name, span = _name(function), self.machine.span(function)
         types = self.argument_types(name)
         if len(arguments) != len(types):
@@ -229,13 +248,13 @@ def _elements(value: object) -> Elements:
     return Elements(data, np.broadcast_to(MARK.type(0), data.shape) if marks is None else marks)
 
 
-def _flattened(values: Values) -> list[Elements]:
-    return [leaf for value in values for leaf in (_flattened(value) if type(value) is tuple else [_elements(value)])]
+def flattened(values: Values) -> list[Elements]:
+    return [leaf for value in values for leaf in (flattened(value) if type(value) is tuple else [_elements(value)])]
 
 
 def _observed(values: Values) -> list[Elements]:
     """A view that reaches out of bounds is no fault until it is read, so an observer sees no results for it."""
     try:
-        return _flattened(values)
+        return flattened(values)
     except (Undefined, Unsupported):
         return []

@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rewrite_engine.interpreter.arguments import leaf_types
 from rewrite_engine.interpreter.errors import CheckFailed, LimitError, RunError, UndefinedBehavior, UnsupportedOp
 from rewrite_engine.interpreter.lanes import is_lanewise
 from rewrite_engine.interpreter.machine import ELEMENTS_PER_STEP, Limits
 from rewrite_engine.interpreter.run import Elements, Interpreter
+from rewrite_engine.ir.ops import Op
 from rewrite_engine.numerics.arrays import format_of
 from rewrite_engine.numerics.calls import TooLarge, reserve
 from rewrite_engine.numerics.formats import Array, Unsupported
@@ -21,6 +21,8 @@ from rewrite_engine.validation.comparing import Tolerance, largest_finite, misma
 from rewrite_engine.validation.inputs import Inputs, Parameter, Style, parameters_for
 from rewrite_engine.validation.licence import EXACT, Licence
 from rewrite_engine.validation.running import run
+from rewrite_engine.validation.sizes import count_dynamic, fitting
+from rewrite_engine.validation.standins import EFFECTS, Script, StandIn
 from rewrite_engine.validation.survey import Survey, known_format
 
 STYLES: tuple[Style, ...] = ("plain", "positive", "edges", "special", "any", "edges", "any")
@@ -42,9 +44,16 @@ class Trial(NamedTuple):
     inputs: list[Array]
     outputs: dict[str, Elements]
     steps: int
+    script: Script
     undefined: Array | None = None
     nearby: Sequence[dict[str, Elements]] = ()
-    style: Style = "plain"
+
+    @property
+    def is_all_nan(self) -> bool:
+        """Then it shows next to nothing."""
+        arrays = [x.data for name, x in self.outputs.items() if x.data.size and name != EFFECTS]
+        with np.errstate(invalid="ignore"):
+            return bool(arrays) and all((x != x).all() for x in arrays)
 
 
 class Difference(NamedTuple):
@@ -60,7 +69,7 @@ class Difference(NamedTuple):
 class Baseline:
     """Raises `RunError` if the function cannot be run, or is undefined on every input that was tried.
 
-    `reached` names the function and then those that it may call. It runs up to `runs` times.
+    `reached` names the function and then those that it may call. It runs up to `runs` times, or on `own_inputs`.
     Under a licence to round, it also finds how far rounding errors in the inputs move the results.
     """
 
@@ -72,22 +81,28 @@ class Baseline:
         licence: Licence = EXACT,
         parameters: Sequence[Parameter] | None = None,
         seed: int = 0,
+        own_inputs: Sequence[Sequence[object]] = (),
     ) -> None:
         self.reached = reached
         self.entry = entry = reached[0]
         self.licence = licence
+        self.lenient = interpreter.machine.lenient
         self.generated = parameters is not None
-        self.survey = Survey(interpreter, self.reached)
-        self.inputs = Inputs(seed, self.survey.constants, self.survey.largest)
-        self.styles = _styles(self.survey, licence)
         self.trials: list[Trial] = []
         function = interpreter.function(entry)
-        self.types = interpreter.argument_types(entry)
         try:
-            results = leaf_types(function.attrs.all["function_type"].plain().results)
+            self.survey = Survey(interpreter, self.reached)
+            self.inputs = Inputs(seed, self.survey.constants, self.survey.largest)
+            self.styles = _styles(self.survey, licence)
+            self.types, results = interpreter.argument_types(entry), interpreter.result_types(entry)
             self.formats = {f"result {index}": format_of(type) for index, type in enumerate(results)}
             self.formats |= {f"argument {index}": format_of(type) for index, type in enumerate(self.types)}
-            self._record(interpreter, parameters, runs)
+            self.parameters = parameters_for(self.types, *EXTENTS[0]) if parameters is None else parameters
+            interpreter.machine.limits = Limits()
+            for arguments in own_inputs:
+                self.trials.append(self.trial(interpreter, interpreter.arrays(function, arguments)))
+            if not own_inputs:
+                self._record(interpreter, max(runs, len(self.styles)) if licence else runs)
         except (Unsupported, TooLarge) as fault:
             raise UnsupportedOp(
                 f"the arguments or results of @{entry}: {fault}", interpreter.machine.span(function)
@@ -98,15 +113,15 @@ class Baseline:
         """Whether some run gave a definite element. Otherwise nearly any replacement would pass."""
         return any(not output.poison.all() for trial in self.trials for output in trial.outputs.values())
 
-    def _record(self, interpreter: Interpreter, given: Sequence[Parameter] | None, runs: int) -> None:
-        self.parameters = parameters_for(self.types, *EXTENTS[0]) if given is None else given
-        runs = max(runs, len(self.styles)) if self.licence else runs
+    @property
+    def stand_ins(self) -> dict[Op, str]:
+        """The ops that could not be run, in the old function or a later one, and why."""
+        return {op: reason for trial in self.trials for op, reason in trial.script.reasons.items()}
+
+    def _record(self, interpreter: Interpreter, runs: int) -> None:
         failure: RunError | None = None
         spent, allowed = 0, Limits()
-        for parameters, style, rows in self._plan(interpreter, given, runs):
-            least = LEAST_RUNS if spent < 4 * STEPS else LEAST_RUNS // 2
-            if len(self.trials) >= runs or (len(self.trials) >= least and spent > STEPS):
-                break
+        for parameters, style, rows in self._plan(interpreter, runs):
             for parameter in parameters:
                 reserve(parameter.shape, Limits().elements)
             inputs = [self.inputs.draw(parameter, style, rows) for parameter in parameters]
@@ -115,19 +130,32 @@ class Baseline:
                 self.trials.append(self.trial(interpreter, inputs, rows is not None, style))
             except (UndefinedBehavior, CheckFailed, LimitError) as error:
                 failure = failure or error
+            except UnsupportedOp:
+                # Only single runs have stand-ins.
+                if rows is None or not self.lenient:
+                    raise
             spent += allowed.steps - max(interpreter.machine.steps_left, 0)
             spent += sum(array.size for array in inputs) // ELEMENTS_PER_STEP
+            if self.lenient and len(self.trials) == 1 and self._lower_integers():
+                self.trials.clear()
+            least = LEAST_RUNS if spent < 4 * STEPS else LEAST_RUNS // 2
+            if len(self.trials) >= runs or (len(self.trials) >= least and spent > STEPS):
+                break
             # A wild number that bounds a loop or sizes an array should not cost much more than a tame one did.
             if self.trials or isinstance(failure, LimitError):
                 allowed = _limits_after(max([trial.steps for trial in self.trials], default=0))
         if failure and not self.trials:
             raise failure
 
-    def _plan(
-        self, interpreter: Interpreter, given: Sequence[Parameter] | None, runs: int
-    ) -> Iterator[tuple[Sequence[Parameter], Style, int | None]]:
-        styles = self.styles
-        first = self.parameters
+    def _lower_integers(self) -> bool:
+        """Whether to start again with the least integers, since an index past the end of a table often gives NaN."""
+        has_integers = any(format_of(type).integral for type in self.types)
+        again = has_integers and not self.inputs.low and self.trials[0].undefined is None and self.trials[0].is_all_nan
+        self.inputs.low |= again
+        return again
+
+    def _plan(self, interpreter: Interpreter, runs: int) -> Iterator[tuple[Sequence[Parameter], Style, int | None]]:
+        styles, first = self.styles, self.parameters
         body = interpreter.function(self.entry).regions[0]
         shapes = {parameter.shape for parameter in first}
         size = max([math.prod(shape) for shape in shapes], default=0)
@@ -135,29 +163,49 @@ class Baseline:
             rows = max(BATCH_ROWS, BATCH_ELEMENTS // max(size, 1)) * max(1, runs // 8) // 2 * 2
             for style in ("rows",) if styles is STYLES else styles:
                 yield first, style, rows if styles is STYLES else BATCH_ROWS
-            if self.trials and (given is not None or first == parameters_for(self.types, *EXTENTS[1])):
+            if self.trials and (self.generated or first == parameters_for(self.types, *EXTENTS[1])):
                 return
-        for index, style in enumerate(islice(cycle(styles), 2 * runs + 8 if self.types else 1)):
+        choices = [first] if self.generated else self._shapes(interpreter)
+        for index, style in enumerate(islice(cycle(styles), 2 * runs + 8)):
             if index < runs or len(self.trials) < min(runs, LEAST_RUNS):
-                yield (
-                    parameters_for(self.types, *EXTENTS[index % len(EXTENTS)]) if given is None else given,
-                    style,
-                    None,
-                )
+                yield choices[index % len(choices)], style, None
+            if not self.types and not self.stand_ins:
+                return
+
+    def _shapes(self, interpreter: Interpreter) -> list[Sequence[Parameter]]:
+        """The shapes of the arguments, run by run. A lenient interpreter has the user's own module, worth a search."""
+        equal: list[Sequence[Parameter]] = [parameters_for(self.types, *extents) for extents in EXTENTS]
+        count = count_dynamic(self.types)
+        if not count or not self.lenient:
+            return equal
+
+        def search(sizes: list[int], steps: int) -> list[Parameter] | None:
+            interpreter.machine.stand_in = StandIn(self._script("plain"))
+            return fitting(interpreter, self.entry, sizes, steps)
+
+        # Sizes that differ wherever they may show more than equal ones, and equal ones are soonest found to fit.
+        varied = search([2 + index % 5 for index in range(count)], STEPS // 4)
+        plain = search([EXTENTS[0][0]] * count, 5 * STEPS) or varied or search([48] * count, 5 * STEPS)
+        found: list[Sequence[Parameter]] = [each for each in (varied, plain) if each]
+        return [*found[:-1], *equal] if plain == equal[0] else [*found, *found, *equal[1:]] if found else equal
+
+    def _script(self, style: Style) -> Script:
+        return Script(self.survey.kinds, self.survey.largest, style, len(self.trials))
 
     def trial(
         self, interpreter: Interpreter, inputs: list[Array], batched: bool = False, style: Style = "plain"
     ) -> Trial:
         """Run the old function."""
-        outputs, undefined = run(interpreter, self.entry, inputs, batched)
+        script = self._script(style)
+        outputs, undefined = run(interpreter, self.entry, inputs, batched, script)
         if undefined is not None and undefined.all():
-            run(interpreter, self.entry, [array[0, ...] for array in inputs], False)
+            run(interpreter, self.entry, [array[0, ...] for array in inputs], False, script)
         steps = interpreter.machine.limits.steps - interpreter.machine.steps_left
         epsilon, nearby = self.survey.epsilon, []
         for _ in range(NEARBY_RUNS if self.licence and epsilon and not self.licence.bounds else 0):
             nudged = [self.inputs.nudged(*pair, epsilon) for pair in zip(inputs, self.parameters, strict=True)]
-            nearby.append(run(interpreter, self.entry, nudged, batched).outputs)
-        return Trial(inputs, outputs, steps, undefined, nearby, style)
+            nearby.append(run(interpreter, self.entry, nudged, batched, script).outputs)
+        return Trial(inputs, outputs, steps, script, undefined, nearby)
 
     def difference(
         self, interpreter: Interpreter, licensed: bool = False, trials: Sequence[Trial] | None = None
@@ -174,7 +222,7 @@ class Baseline:
                 inputs = [recast(x, format) if format else x for x, format in zip(inputs, formats, strict=True)]
             interpreter.machine.limits = Limits(steps=_limits_after(trial.steps).steps * 10)
             tolerance = Tolerance(licence, epsilon, self.survey.largest, self.survey.reordered)
-            tolerance = tolerance._replace(finite=_is_only_finite(trial.style, licence))
+            tolerance = tolerance._replace(finite=_is_only_finite(trial.script.style, licence))
             if found := self._compare(interpreter, trial, inputs, tolerance):
                 self._refuse_extremes(licence, found)
                 return trial, found
@@ -189,20 +237,20 @@ class Baseline:
 
     def _size(self, name: str) -> float:
         """The largest element that an output has had on ordinary inputs."""
-        ordinary = [trial for trial in self.trials if trial.style != "large" and name in trial.outputs]
+        ordinary = [trial for trial in self.trials if trial.script.style != "large" and name in trial.outputs]
         return max([largest_finite(trial.outputs[name].data) for trial in ordinary], default=0)
 
     def _compare(self, new: Interpreter, trial: Trial, inputs: list[Array], tolerance: Tolerance) -> Difference | None:
         batched = trial.undefined is not None
         try:
-            outputs, undefined = run(new, self.entry, inputs, batched)
+            outputs, undefined = run(new, self.entry, inputs, batched, trial.script)
         except (UndefinedBehavior, CheckFailed, LimitError) as error:
             return _row(Difference(trial.inputs, trial.outputs, error), 0 if batched else None)
         defined = ~trial.undefined if trial.undefined is not None else np.ones((), bool)
         if undefined is not None and (undefined & defined).any():
             row = int(np.argmax(undefined & defined))
             single = _row(Difference(trial.inputs, trial.outputs, {}), row)
-            alone = Trial(single.inputs, single.before, trial.steps, style=trial.style)
+            alone = Trial(single.inputs, single.before, trial.steps, trial.script)
             return self._compare(new, alone, [array[row, ...] for array in inputs], tolerance)
         for name, old in trial.outputs.items():
             found = Difference(trial.inputs, trial.outputs, outputs, name)
@@ -210,7 +258,8 @@ class Baseline:
                 return _row(found, int(np.argmax(defined)) if batched else None)
             nearby = [x[name].data for x in trial.nearby if name in x and x[name].data.shape == old.data.shape]
             size = self._size(name) if tolerance.licence.stated else 0
-            wrong = mismatches(old, outputs[name], self.formats[name], tolerance._replace(size=size), nearby)
+            format = self.formats.get(name) or trial.script.formats[name]
+            wrong = mismatches(old, outputs[name], format, tolerance._replace(size=size), nearby)
             wrong = wrong & defined.reshape(defined.shape + (1,) * (wrong.ndim - defined.ndim))
             if wrong.any():
                 index = tuple(map(int, np.unravel_index(np.argmax(wrong), wrong.shape)))

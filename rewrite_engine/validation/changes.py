@@ -1,7 +1,9 @@
-"""What one firing replaced, and with what. These functions leave the module just before or after that firing."""
+"""What one firing replaced, and with what. Finding out moves the module to just before or after it."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
 from rewrite_engine.drivers.recording import Recording
@@ -40,10 +42,32 @@ def seek_firing(recording: Recording, count: int) -> None:
     journal.seek(firings[count].start if count < len(firings) else len(journal.entries))
 
 
-def _forms(recording: Recording, ops: list[Op]) -> list[Form]:
+def _definition(recording: Recording, name: str) -> OpDef:
     registry = recording.module.registry
-    found = [(op, registry.get(registry.meaning(op.name))) for op in dict.fromkeys(ops)]
-    return [Form(op, op.name, definition or OpDef(op.name), op.attrs) for op, definition in found]
+    return registry.get(registry.meaning(name)) or OpDef(name)
+
+
+def _forms(recording: Recording, ops: list[Op]) -> list[Form]:
+    return [Form(op, op.name, _definition(recording, op.name), op.attrs) for op in dict.fromkeys(ops)]
+
+
+def touching(recording: Recording, firings: range, test: Callable[[Form], object]) -> list[int]:
+    """The firings of rules that matched an op which passed the test at some time. The module stays as it is.
+
+    The test may look at names and attributes only.
+    """
+
+    @cache
+    def passes(name: str, attrs: OpAttributes) -> object:
+        return test(Form(recording.module.op, name, _definition(recording, name), attrs))
+
+    entries = recording.journal.entries
+    once = {entry.op for entry in entries if isinstance(entry, Became) and passes(entry.name, entry.attrs)}
+    return [
+        index
+        for index, fired in zip(firings, recording.firings[firings.start : firings.stop], strict=True)
+        if fired.rule.span and any(op in once or passes(op.name, op.attrs) for op in (fired.root, *fired.matched))
+    ]
 
 
 def matched_by(recording: Recording, index: int) -> list[Form]:

@@ -8,14 +8,14 @@ from typing import Any
 import networkx as nx
 
 from rewrite_engine.interpreter.errors import UnsupportedOp
-from rewrite_engine.interpreter.run import Interpreter
-from rewrite_engine.ir.attributes import ArrayAttr, Attribute, StringAttr, SymbolRefAttr
+from rewrite_engine.interpreter.run import Interpreter, is_private
+from rewrite_engine.ir.attributes import ArrayAttr, Attribute, SymbolRefAttr
 from rewrite_engine.ir.ops import Op
 
 
 def holder(op: Op) -> Op:
-    """The function or other op, directly inside a module, that is or holds this op."""
-    while (parent := op.parent) and parent.name != "builtin.module":
+    """The function, or else the op directly inside a module, that is or holds this op."""
+    while (parent := op.parent) and parent.name != "builtin.module" and "function_type" not in op.attrs.all:
         op = parent
     return op
 
@@ -28,10 +28,10 @@ def _symbols(attribute: Attribute) -> Iterator[str]:
             yield from _symbols(item)
 
 
-def entries_reaching(interpreter: Interpreter, changed: Iterable[Op]) -> list[list[str]]:
+def entries_reaching(interpreter: Interpreter, changed: Iterable[Op], only: str | None = None) -> list[list[str]]:
     """The public and the uncalled functions from which these holders can be reached, in the order of the text.
 
-    Each comes first in a list of the functions that it may call.
+    Each comes first in a list of the functions that it may call. With `only`, no other function is listed first.
     Raises `UnsupportedOp` for code that is in no function that can be run by name.
     """
     functions = interpreter.functions
@@ -58,12 +58,8 @@ def entries_reaching(interpreter: Interpreter, changed: Iterable[Op]) -> list[li
     return [
         [name, *sorted(nx.descendants(uses, name))]
         for name, op in functions.items()
-        if name in reaching and not (is_private(op) and _is_called(groups, name))
+        if name in reaching and (name == only if only else not (is_private(op) and _is_called(groups, name)))
     ]
-
-
-def is_private(function: Op) -> bool:
-    return function.attrs.all.get("sym_visibility") is StringAttr("private")
 
 
 def _is_called(groups: nx.DiGraph[Any], name: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -106,10 +106,14 @@ class Inputs:
     `largest` is the end of the range of its narrowest float type.
     """
 
-    def __init__(self, seed: int, constants: dict[Format, list[Number]], largest: float = math.inf) -> None:
+    def __init__(
+        self, seed: int | Sequence[int], constants: dict[Format, list[Number]], largest: float = math.inf
+    ) -> None:
         self.random = np.random.default_rng(seed)
         self.constants = constants
         self.largest = largest
+        # Whether integers of middling size give way to 0 and 1.
+        self.low = False
 
     def draw(self, parameter: Parameter, style: Style, rows: int | None = None) -> Array:
         format = format_of(parameter.type)
@@ -148,7 +152,7 @@ class Inputs:
                 pool = np.concatenate([pool, *[near] * max(1, _POOL // 3 // len(near))])
             return pool[random.integers(len(pool), size=count)]
         if format.integral:
-            least, most = {"plain": (-9, 40), "positive": (1, 4)}.get(style, (0, 2))
+            least, most = {"plain": (-9, 40), "positive": (1, 4)}.get("" if self.low else style, (0, 2))
             return wrap(random.integers(least if format.kind == "int" else max(least, 0), most, count), format)
         if style in ("whole", "special"):
             pool = array_of(_FINITE if style == "whole" else (*_FINITE, math.inf, -math.inf, math.nan), format)

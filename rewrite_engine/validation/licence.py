@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rewrite_engine.drivers.recording import Recording
-from rewrite_engine.validation.changes import Form, change_of, matched_by
+from rewrite_engine.validation.changes import Form, change_of, touching
 
 # The flags that allow other numbers. `nnan`, `ninf` and `nsz` need no licence, since the interpreter follows them.
 LOOSENING = frozenset(("reassoc", "arcp", "contract", "afn"))
@@ -35,22 +35,24 @@ EXACT = Licence()
 
 
 def licence_for(recording: Recording, firings: range) -> Licence:
-    rules = dict.fromkeys(recording.firings[index].rule for index in firings)
+    found = inexact(recording, firings)
+    rules = dict.fromkeys(recording.firings[index].rule for index in found)
     tolerances = [rule.tolerance for rule in rules if rule.approximate]
-    flags = frozenset(flag for index in firings for flag in _flags_used(recording, index))
+    flags = frozenset(flag for used in found.values() for flag in used)
     return Licence(bool(tolerances), None in tolerances, sum(filter(None, tolerances)), flags)
 
 
-def may_round(recording: Recording, index: int) -> bool:
-    return recording.firings[index].rule.approximate or bool(_flags_used(recording, index))
+def inexact(recording: Recording, firings: range) -> dict[int, set[str]]:
+    """The firings that may change rounding, each with the flags that allow it, or with none if its rule does."""
+    found = {index: set[str]() for index in firings if recording.firings[index].rule.approximate}
+    for index in touching(recording, firings, lambda form: form.flags & LOOSENING):
+        if index not in found and (flags := _flags_used(recording, index)):
+            found[index] = flags
+    return found
 
 
 def _flags_used(recording: Recording, index: int) -> set[str]:
     """Every replaced op that rounds must have a flag that allows the change, or be built again."""
-    if not recording.firings[index].rule.span or not any(
-        LOOSENING & form.flags for form in matched_by(recording, index)
-    ):
-        return set()
     old, new = ([form for form in forms if form.definition.rounds] for forms in change_of(recording, index))
     allowed = [[flag for flag in LOOSENING & form.flags if _allows(flag, form, old, new)] for form in old]
     strict = Counter(form.name for form, flags in zip(old, allowed, strict=True) if not flags)

@@ -6,19 +6,30 @@ from collections.abc import Iterator, Sequence
 
 from rewrite_engine.diagnostics import listed
 from rewrite_engine.drivers.recording import Recording
-from rewrite_engine.validation.changes import Form, change_of, matched_by
+from rewrite_engine.rules.runtime.editing import Fired
+from rewrite_engine.validation.changes import Form, change_of, matched_by, touching
 from rewrite_engine.validation.licence import LOOSENING
 
 PRECISION = "precision_config"
 LEVELS = ("DEFAULT", "HIGH", "HIGHEST")
 
 
-def losses(recording: Recording, index: int) -> Iterator[str]:
-    """A sentence about the rule for each loss."""
-    rule = recording.firings[index].rule
-    matched = matched_by(recording, index) if rule.span else []
-    if not any(form.definition.barrier or form.definition.rounds or PRECISION in form.attrs.all for form in matched):
-        return
+def losses(recording: Recording) -> Iterator[tuple[Fired, str]]:
+    """Each kind of loss of each rule, at its first firing and as a sentence."""
+    seen: set[str] = set()
+    for index in touching(recording, range(len(recording.firings)), _has_something_to_lose):
+        for message in _losses(recording, index):
+            if message not in seen:
+                seen.add(message)
+                yield recording.firings[index], message
+
+
+def _has_something_to_lose(form: Form) -> bool:
+    return bool(form.definition.barrier or form.definition.rounds or any(_levels([form])))
+
+
+def _losses(recording: Recording, index: int) -> Iterator[str]:
+    rule, matched = recording.firings[index].rule, matched_by(recording, index)
     replaced, built = change_of(recording, index)
     barriers = [form for form in matched if form.definition.barrier]
     if barriers and set(barriers) <= set(replaced) and not any(form.definition.barrier for form in built):

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import NamedTuple
 
 import numpy as np
 
 from rewrite_engine.interpreter.run import Elements, Interpreter
+from rewrite_engine.ir.bulk import BulkWork
 from rewrite_engine.numerics.formats import Array
 from rewrite_engine.numerics.marks import FREE_SIGN
+from rewrite_engine.validation.standins import Script, StandIn
 
 
 class Run(NamedTuple):
@@ -19,15 +22,15 @@ class Run(NamedTuple):
     undefined: Array | None
 
 
-def run(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: bool) -> Run:
+def run(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: bool, script: Script) -> Run:
     """A NaN that an op computes may have any sign and payload. Whatever changes with those is marked as free."""
     machine = interpreter.machine
     machine.read_nan_bits = False
-    found = _once(interpreter, entry, inputs, batched)
+    found = _once(interpreter, entry, inputs, batched, script)
     try:
         for negative in (False, True) if machine.read_nan_bits else ():
             machine.negative_nans = negative
-            for name, other in _once(interpreter, entry, inputs, batched).outputs.items():
+            for name, other in _once(interpreter, entry, inputs, batched, script).outputs.items():
                 if name in found.outputs and found.outputs[name].data.shape == other.data.shape:
                     found.outputs[name] = _either(found.outputs[name], other)
     finally:
@@ -35,14 +38,18 @@ def run(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: 
     return found
 
 
-def _once(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: bool) -> Run:
+def _once(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: bool, script: Script) -> Run:
+    stand_in = StandIn(script)
+    interpreter.machine.stand_in = None if batched else stand_in
     memory: dict[int, Elements] = {}
     undefined = None
     if batched:
         results, undefined = interpreter.evaluate_batch(entry, inputs)
     else:
-        results, memory, _ = interpreter.evaluate(entry, inputs)
-    outputs = {f"result {index}": elements for index, elements in enumerate(results)}
+        # A user's own function may be large.
+        with BulkWork() if interpreter.machine.lenient else nullcontext():
+            results, memory, _ = interpreter.evaluate(entry, inputs)
+    outputs = stand_in.outputs() | {f"result {index}": elements for index, elements in enumerate(results)}
     return Run(outputs | {f"argument {index}": elements for index, elements in memory.items()}, undefined)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from rewrite_engine.interpreter.run import Interpreter
-from rewrite_engine.ir.attributes import Attribute
+from rewrite_engine.ir.attributes import Attribute, OpAttributes
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.types import ComplexType, FloatType, Type, element_type
 from rewrite_engine.numerics.arrays import format_of, to_array
@@ -31,9 +31,11 @@ class Survey:
         self.reordered = False
         self.constants: dict[Format, list[Number]] = {}
         self._attributes: list[Attribute] = []
+        self.kinds: dict[tuple[str, OpAttributes], int] = {}
         types = {type for name in functions[:1] for type in interpreter.argument_types(name)}
         for name, attrs, own in dict.fromkeys((op.name, op.attrs, op.result_types) for op in ops):
             types.update(own)
+            self.kinds.setdefault((name, attrs), len(self.kinds))
             self.reordered |= domain_of(module.registry, name).sums_in_any_order()
             definition = module.registry.get(name)
             if definition and definition.constant in attrs.all:

@@ -114,8 +114,6 @@ def test_an_approximate_rule_does_not_excuse_an_exact_one():
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        (SUM.replace("%q = arith.mulf %a, %b : f32", '%q = "toy.id"(%a) : (f32) -> f32'), "unsupported op 'toy.id'"),
-        (SUM.replace("%n: i32", "%n: i32, %t: !toy.box"), "no arithmetic for !toy.box"),
         (SUM.replace("%n: i32", "%n: i32, %t: tensor<99999x99999xf32>"), "past the limit"),
         (
             SUM.replace("return %s, %p", "%z = arith.subi %p, %p : i32\n%d = arith.divui %p, %z : i32\nreturn %s, %d"),

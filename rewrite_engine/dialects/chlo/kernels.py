@@ -7,7 +7,6 @@ import numpy as np
 from rewrite_engine.dialects.stablehlo import kernels as stablehlo
 from rewrite_engine.numerics import floats, integers, layout, numbers
 from rewrite_engine.numerics.calls import Call, Function, Kernel, elementwise, plain
-from rewrite_engine.numerics.conversions import total_order
 from rewrite_engine.numerics.floats import real, special
 from rewrite_engine.numerics.formats import Array, Unsupported, wrap
 from rewrite_engine.numerics.functions import REAL
@@ -21,15 +20,6 @@ def _constant_like(call: Call, x: Array) -> Array:
     if not isinstance(value, int | float):
         raise Unsupported("its value must be an integer or a float")
     return np.broadcast_to((wrap if call.output.integral else floats.rounded)(value, call.output), x.shape)
-
-
-def _top_k(call: Call, x: Array) -> tuple[Array, Array]:
-    if call.input.kind == "complex":
-        raise Unsupported("complex numbers have no order")
-    call.reads_bits(x)
-    keys = x if call.input.integral else total_order(x, call.input)
-    order = np.argsort(~keys, axis=-1, kind="stable")[..., : call.attrs["k"]]
-    return np.take_along_axis(x, order, -1), wrap(order, call.outputs[1])
 
 
 def _digamma(x: Array) -> Array:
@@ -118,5 +108,5 @@ _OWN = {name: _expanded(kernel) for name, kernel in _FUNCTIONS.items()}
 KERNELS = (
     _OWN
     | {f"broadcast_{name}": _broadcasting(kernel) for name, kernel in (stablehlo.ELEMENTWISE | _OWN).items()}
-    | {"constant_like": Kernel(_constant_like, measures=True), "top_k": Kernel(_top_k, keeps_nans=True)}
+    | {"constant_like": Kernel(_constant_like, measures=True), "top_k": stablehlo.TOP_K}
 )

@@ -6,15 +6,14 @@ Floats are summed in double precision and rounded once, so a result hardly depen
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rewrite_engine.numerics import layout
 from rewrite_engine.numerics.calls import Call, Kernel
 from rewrite_engine.numerics.floats import rounded, widen
-from rewrite_engine.numerics.formats import Array, Shape, Unsupported
+from rewrite_engine.numerics.formats import Array, Unsupported
 from rewrite_engine.numerics.products import contract, narrowed, summable, summing
+from rewrite_engine.numerics.windows import Windows, convolve
 
 
 def _dot_general(call: Call, lhs: Array, rhs: Array, *extra: Array) -> Array:
@@ -33,35 +32,6 @@ def _einsum(call: Call, *operands: Array) -> Array:
     return narrowed(np.einsum(call.attrs["einsum_config"], *summable(call, *operands)), call.output)
 
 
-def window_counts(shape: Shape, window: Sequence[int], strides: Sequence[int], dilations: Sequence[int]) -> list[int]:
-    """How many windows fit along each dimension of a padded shape."""
-    spans = [(size - 1) * dilation + 1 if size else 0 for size, dilation in zip(window, dilations, strict=True)]
-    return [
-        max((whole - span) // stride + 1, 0) if whole else 0
-        for whole, span, stride in zip(shape, spans, strides, strict=True)
-    ]
-
-
-def window_taps(
-    counts: Sequence[int], window: Sequence[int], strides: Sequence[int], dilations: Sequence[int]
-) -> Iterator[tuple[Shape, tuple[object, ...]]]:
-    """Each position within a window, with the slices that pick that position from all windows at once."""
-    steps = list(zip(counts, strides, dilations, strict=True))
-    for tap in np.ndindex(*window) if 0 not in counts else ():
-        yield tap, (*[slice(at * d, at * d + n * s, s) for at, (n, s, d) in zip(tap, steps, strict=True)], ...)
-
-
-def pad_windows(
-    x: Array, fill: Array, padding: Sequence[Sequence[int]], dilations: Sequence[int], max_elements: int
-) -> Array:
-    """Dilate and pad the leading dimensions. A dimension that negative padding uses up becomes empty."""
-    rest = [0] * (x.ndim - len(padding))
-    spans = [max((size - 1) * dilation + 1, 0) for size, dilation in zip(x.shape, dilations, strict=False)]
-    low = [before for before, _ in padding]
-    high = [max(after, -span - before) for (before, after), span in zip(padding, spans, strict=True)]
-    return layout.pad(x, fill, low + rest, high + rest, [dilation - 1 for dilation in dilations] + rest, max_elements)
-
-
 def _convolution(call: Call, lhs: Array, rhs: Array, *dynamic_padding: Array) -> Array:
     attrs, numbers = call.attrs, call.attrs["dimension_numbers"]
     rank = lhs.ndim - 2
@@ -75,24 +45,13 @@ def _convolution(call: Call, lhs: Array, rhs: Array, *dynamic_padding: Array) ->
 
     image, weights = summable(call, lhs, rhs)
     image = image.transpose(axes("input", "batch", "feature"))
-    image = pad_windows(image, np.zeros((), image.dtype), padding, spread, call.max_elements)
     weights = weights.transpose(axes("kernel", "input_feature", "output_feature"))
     weights = np.flip(weights, tuple(axis for axis, flip in enumerate(attrs.get("window_reversal") or ()) if flip))
-    window, (depth, features) = weights.shape[:rank], weights.shape[rank:]
-    counts = window_counts(image.shape[:rank], window, strides, dilations)
-
-    # Either kind of group becomes the leading dimension of a batched matrix product.
-    batch_groups, feature_groups = attrs["batch_group_count"], attrs["feature_group_count"]
-    groups, batch = batch_groups * feature_groups, image.shape[-2] // batch_groups
-    shape = call.reserve([*counts, batch, features])
-    image = image.reshape(*image.shape[:rank], batch_groups, batch, feature_groups, depth)
-    weights = weights.reshape(*window, depth, groups, features // groups)
-    rows = math.prod(counts) * batch
-    total = np.zeros((groups, rows, features // groups), np.result_type(image, weights))
-    for tap, picked in window_taps(counts, window, strides, dilations):
-        columns = np.moveaxis(image[picked], (rank, rank + 2), (0, 1)).reshape(groups, rows, depth)
-        total += np.matmul(columns, weights[tap].swapaxes(0, 1))
-    found = narrowed(total, call.output).swapaxes(0, 1).reshape(shape)
+    windows, groups = (
+        Windows(padding, strides, spread, dilations),
+        (attrs["batch_group_count"], attrs["feature_group_count"]),
+    )
+    found = narrowed(convolve(call, image, weights, windows, *groups), call.output)
     return found.transpose(np.argsort(axes("output", "batch", "feature")))
 
 

@@ -7,20 +7,22 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rewrite_engine.dialects.stablehlo.algebra_kernels import pad_windows, window_counts, window_taps
 from rewrite_engine.dialects.stablehlo.expectations import custom_call
+from rewrite_engine.dialects.stablehlo.kernels import TOP_K
 from rewrite_engine.dialects.stablehlo.layout_kernels import window_elements, window_starts
-from rewrite_engine.interpreter.control import call, run_if, run_while
+from rewrite_engine.interpreter.control import body_of, call, run_if, run_while
 from rewrite_engine.interpreter.lanes import accumulation, map_region
 from rewrite_engine.interpreter.machine import Attrs, Frame, Handler, Values
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.numerics import floats, layout
+from rewrite_engine.numerics.applying import apply
 from rewrite_engine.numerics.arrays import format_of
-from rewrite_engine.numerics.calls import Undefined
+from rewrite_engine.numerics.calls import Call, Undefined
 from rewrite_engine.numerics.conversions import convert
 from rewrite_engine.numerics.formats import Array, Shape
 from rewrite_engine.numerics.marks import alike, assigned, join, settled, split
 from rewrite_engine.numerics.numbers import reduce_leading
+from rewrite_engine.numerics.windows import pad_windows, window_counts, window_taps
 
 # A reduction of more rows than this combines neighbours in pairs, as the specification allows, until it is not.
 SEQUENTIAL_ROWS = 1024
@@ -90,8 +92,11 @@ def _windows(frame: Frame, attrs: Attrs, arrays: Values, fills: Values) -> tuple
 
 
 def _reduce_window(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
-    region, count = op.regions[0], len(values) // 2
-    values = _promoted(region, op.operands, values)
+    return _reduced_windows(frame, op.regions[0], attrs, _promoted(op.regions[0], op.operands, values))
+
+
+def _reduced_windows(frame: Frame, region: Region, attrs: Attrs, values: Values) -> Values:
+    count = len(values) // 2
     totals = values[count:]
     shape, taps = _windows(frame, attrs, values[:count], totals)
     for elements in taps:
@@ -182,12 +187,26 @@ def _case(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
     return frame.run(op.regions[index if 0 <= index < len(op.regions) else -1])
 
 
+def _custom_call(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
+    """Where sizes are symbolic, JAX calls these in place of the ops whose attributes would have to hold sizes."""
+    target, reducers = attrs["call_target_name"], attrs.get("called_computations") or ()
+    if target == "stablehlo.dynamic_top_k" and len(values) == len(op.results) == 2:
+        (count,), types = frame.integers(values[1:]), op.result_types
+        top_k = Call({"k": count}, [op.operands[0].type], types, frame.machine.limits.elements)
+        return apply(TOP_K, top_k, values[:1], lambda hazard: 0)
+    if target == "stablehlo.dynamic_reduce_window" and len(values) == 2 * len(op.results) + 5 and len(reducers) == 1:
+        names = ("window_dimensions", "window_strides", "base_dilations", "window_dilations", "padding")
+        window = {name: frame.definite(x).tolist() for name, x in zip(names, values[-5:], strict=True)}
+        return _reduced_windows(Frame(frame.machine), body_of(frame, op, reducers[0]), window, values[:-5])
+    return custom_call(frame, op, attrs, values)
+
+
 HANDLERS: dict[str, Handler] = {
     "after_all": lambda frame, op, attrs, values: [()],
     "case": _case,
     "composite": lambda frame, op, attrs, values: call(frame, op, attrs["decomposition"], values),
     "create_token": lambda frame, op, attrs, values: [()],
-    "custom_call": custom_call,
+    "custom_call": _custom_call,
     "get_tuple_element": lambda frame, op, attrs, values: [values[0][attrs["index"]]],
     "if": run_if,
     "map": lambda frame, op, attrs, values: map_region(frame, op.regions[0], values, _common_shape(values)),

@@ -11,7 +11,7 @@ from rewrite_engine.dialects.stablehlo import algebra_kernels, layout_kernels
 from rewrite_engine.numerics import floats, integers, numbers
 from rewrite_engine.numerics.calls import SELECT, Call, Function, Kernel, elementwise, plain
 from rewrite_engine.numerics.conversions import converted, float_to_integer, from_bits, to_bits, total_order
-from rewrite_engine.numerics.formats import Array, integer_format, part_format, wrap
+from rewrite_engine.numerics.formats import Array, Unsupported, integer_format, part_format, wrap
 from rewrite_engine.numerics.functions import REAL
 
 
@@ -73,6 +73,18 @@ def _bitcast(call: Call, x: Array) -> Array:
         return found.reshape(call.shape) if call.input.kind == "complex" else found
     found = found.reshape(*call.shape, 2)
     return numbers.make_complex(found[..., 0], found[..., 1])
+
+
+def _top_k(call: Call, x: Array) -> tuple[Array, Array]:
+    if call.input.kind == "complex":
+        raise Unsupported("complex numbers have no order")
+    call.reads_bits(x)
+    keys = x if call.input.integral else total_order(x, call.input)
+    order = np.argsort(~keys, axis=-1, kind="stable")[..., : call.attrs["k"]]
+    return np.take_along_axis(x, order, -1), wrap(order, call.outputs[1])
+
+
+TOP_K = Kernel(_top_k, keeps_nans=True)
 
 
 def _sign(call: Call, x: Array) -> Array:

@@ -240,12 +240,19 @@ def _shape_of(s: Sketch) -> None:
     s.result = TensorType([len(shape_in(shape))], INDEX)
 
 
+def _ask_for_precision(s: Sketch) -> None:
+    """Now and then, so that a rule which loses it is seen to."""
+    if not s.mentions("precision_config") and s.draws.chance(0.2):
+        s.set(precision_config=("HIGHEST", "HIGHEST"))
+
+
 def _dot(s: Sketch) -> None:
     if s.rank > 2:
         raise Invalid("a dot gives at most a matrix")
     rows, inner = min(s.rank, 1), s.draws.size()
     s.shaped_operand((*s.shape[:rows], inner))
     s.shaped_operand((inner, *s.shape[rows:]))
+    _ask_for_precision(s)
 
 
 def _dot_general(s: Sketch) -> None:
@@ -264,11 +271,13 @@ def _dot_general(s: Sketch) -> None:
         s.shaped_operand(inserted(own, axes, shared))
         numbers |= {f"{side}_batching_dimensions": axes[:batch], f"{side}_contracting_dimensions": axes[batch:]}
     s.set(dot_dimension_numbers=numbers, algorithm=None)
+    _ask_for_precision(s)
 
 
 def _convolution(s: Sketch) -> None:
     if s.rank < 2:
         raise Invalid("a convolution has batch and feature dimensions")
+    _ask_for_precision(s)
     draws, spatial = s.draws, s.shape[1:-1]
     sizes, strides = (tuple([draws.pick((1, 1, 2)) for _ in spatial]) for _ in range(2))
     low, features = tuple([draws.below(size) for size in sizes]), draws.size()

@@ -36,7 +36,7 @@ _ELEMENTS = {
 
 class TosaDomain(Domain):
     tensors_only = True
-    unordered = ("reduce_sum", "reduce_product")
+    unordered = ("reduce_sum", "reduce_product", "conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d")
 
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
         return _ELEMENTS.get(self.op, (*_NUMBERS, I1))

@@ -1,9 +1,10 @@
-"""Kernels of TOSA's elementwise, data-layout and simple reducing ops. Integer sums and products wrap."""
+"""Kernels of TOSA's elementwise, data-layout and reducing ops. Integer sums and products wrap."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from rewrite_engine.dialects.tosa import quantized_kernels
 from rewrite_engine.dialects.tosa.types import shape_rank
 from rewrite_engine.numerics import floats, integers, layout, numbers
 from rewrite_engine.numerics.calls import ALL, FIRST, SELECT, Call, Function, Kernel, elementwise, plain
@@ -202,7 +203,8 @@ _ELEMENTWISE = {name: REAL[name] for name in ("ceil", "cos", "erf", "exp", "floo
 
 _FIRST_AND_THIRD = slice(0, 3, 2)
 
-_KERNELS = elementwise(_ELEMENTWISE, broadcasts=True) | {
+_KERNELS = elementwise(_ELEMENTWISE, broadcasts=True) | quantized_kernels.KERNELS
+_KERNELS |= {
     "argmax": Kernel(_argmax),
     "concat": Kernel(lambda call, *parts: concatenate(call, parts, call.attrs["axis"]), moved=ALL),
     "const_shape": Kernel(_const_shape),
@@ -251,7 +253,7 @@ _SIGNATURES = {
     "equal": "int>bool float>bool bool",
     "greater greater_equal": "int>bool float>bool",
     "argmax": "int float>int small>int",
-    "matmul": "int float small>float",
+    "conv2d conv3d depthwise_conv2d matmul transpose_conv2d": "int float small>float",
     "cast": "bool int float bool>int bool>float int>bool int>float float>bool float>int float>small small>float",
 }
 
