@@ -189,7 +189,7 @@ def _case(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
 
 def _custom_call(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
     """Where sizes are symbolic, JAX calls these in place of the ops whose attributes would have to hold sizes."""
-    target, reducers = attrs["call_target_name"], attrs.get("called_computations") or ()
+    target, reducers = attrs["call_target_name"], attrs.get("called_computations") or []
     if target == "stablehlo.dynamic_top_k" and len(values) == len(op.results) == 2:
         (count,), types = frame.integers(values[1:]), op.result_types
         top_k = Call({"k": count}, [op.operands[0].type], types, frame.machine.limits.elements)
