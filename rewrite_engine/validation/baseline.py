@@ -236,9 +236,9 @@ class Baseline:
                 raise RunError("its flags let the rounding change, and its numbers are too large or small to compare")
 
     def _size(self, name: str) -> float:
-        """The largest element that an output has had on ordinary inputs."""
+        """The largest element that an output has had on ordinary inputs. A generated program may be all constants."""
         ordinary = [trial for trial in self.trials if trial.script.style != "large" and name in trial.outputs]
-        return max([largest_finite(trial.outputs[name].data) for trial in ordinary], default=0)
+        return max([float(self.generated), *[largest_finite(trial.outputs[name].data) for trial in ordinary]])
 
     def _compare(self, new: Interpreter, trial: Trial, inputs: list[Array], tolerance: Tolerance) -> Difference | None:
         batched = trial.undefined is not None
