@@ -78,7 +78,7 @@ class Conversion(Referee):
         self.title = f"conversion '{run.stage.name}'"
         self.start = len(run.rewriter.entries)
         self._lines: dict[str, _Lines] = {}
-        self._verdicts: dict[tuple[object, ...], int] = {}
+        self._verdicts, self._seen = keys.Key(), keys.Seen()
         # What the rules now waiting were applied to.
         self._active: list[_Situation] = []
         self._attempts = 0
@@ -134,19 +134,20 @@ class Conversion(Referee):
             return _LEGAL
         if not lines.tests:
             return lines.otherwise
-        parts, seen = list[object](), list[object]()
         read.start(op)
-        if not keys.add_root(parts, seen, op):
+        key = keys.add_root(self._verdicts, self._seen, op)
+        if key is None:
             return self._test(lines, op)
-        key = tuple(parts)
-        verdict = self._verdicts.get(key)
-        if verdict is None:
-            read.recorder = recorder = Recorder(op, seen, len(seen))
+        if key.value is keys.NOTHING:
+            first = keys.Key()
+            read.recorder = recorder = Recorder(op, first, self._seen, self._seen.count)
             try:
                 verdict = self._test(lines, op)
             finally:
                 read.recorder = None
-            self._verdicts[key] = _VARIES if recorder.spoiled or recorder.path else verdict
+            key.value = _VARIES if recorder.spoiled or recorder.key is not first else verdict
+            return verdict
+        verdict = key.value
         return self._test(lines, op) if verdict == _VARIES else verdict
 
     def _test(self, lines: _Lines, op: Op) -> int:

@@ -7,7 +7,6 @@ touched, the roots above them as far as any source pattern reaches, and those th
 
 from __future__ import annotations
 
-from itertools import count
 from typing import Final
 
 from rewrite_engine.drivers.progress import Progress
@@ -15,11 +14,14 @@ from rewrite_engine.drivers.recording import LimitReached
 from rewrite_engine.ir.dominance import BlockDominance
 from rewrite_engine.ir.ops import WIDE, Block, Op, Region
 from rewrite_engine.rules.runtime.editing import Fired
+from rewrite_engine.rules.runtime.flow import ops_in
 from rewrite_engine.rules.runtime.running import Run
 from rewrite_engine.rules.runtime.stages import ANY_CONSTANT, ANY_OP, ERASE_UNUSED
 
-# Each run marks ops with two numbers of its own, so that no marks need clearing.
-_STAMPS: Final = count(2, 2)
+# What `live` holds in an op that the sweep has yet to reach, in one that it has passed, and in one on the worklist.
+_AHEAD: Final = 1
+_SWEPT: Final = 2
+_QUEUED: Final = 3
 
 
 class Greedy:
@@ -29,12 +31,10 @@ class Greedy:
         self.watchers = run.read.watchers
         self.limit = limit
         self.progress = Progress(run, budget)
-        self.swept: int = next(_STAMPS)
-        self.queued = self.swept + 1
         self.worklist: list[Op] = []
         self._sweeping = True
         self._reach: dict[str, int] = {}
-        self.rewriter.stamp = self.swept
+        self.rewriter.stamp = _SWEPT
         self.watchers.enabled = True
 
     def drive(self) -> None:
@@ -56,18 +56,21 @@ class Greedy:
 
     def _sweep(self, parent: Op) -> None:
         """The ops are listed first, since firings may move them."""
+        parent.live = _AHEAD
         for op in _regions_first(parent, []):
             if op.live and self._visit(op):
                 self._settle(len(self.run.firings) - 1)
 
     def _visit(self, op: Op) -> bool:
         """Erase the op if it is dead, or else fire a rule at it. Say whether anything happened."""
-        op.live = self.swept
+        op.live = _SWEPT
         if not op.uses and self.rewriter.is_dead(op):
             self.run.firings.append(Fired(ERASE_UNUSED, len(self.rewriter.entries), op, (), ()))
             self.rewriter.erase(op)
             return True
-        return self.run.visit(op)
+        fired = self.run.visit(op)
+        self.watchers.end_try(fired)
+        return fired
 
     def _settle(self, first: int) -> None:
         """Follow up the edits so far until the worklist is empty. They began with the firing of this index."""
@@ -88,8 +91,8 @@ class Greedy:
             raise LimitReached
         for op in touched:
             self._queue(op)
-            if self._reach_of(op.name):
-                self._climb(op)
+            if (op.uses or op.outputs) and (levels := self._reach_of(op.name)):
+                self._climb(op, levels)
         touched.clear()
         self.watchers.hear()
         if woken:
@@ -98,11 +101,11 @@ class Greedy:
             woken.clear()
 
     def _queue(self, op: Op) -> None:
-        if self._sweeping and len(op.operands) > WIDE and op.live == self.swept:
+        if self._sweeping and len(op.operands) > WIDE and op.live == _SWEPT:
             # Trying it after each neighbour's firing would take quadratic time.
             self.watchers.waiting[op] = None
-        elif op.live == self.swept:
-            op.live = self.queued
+        elif op.live == _SWEPT:
+            op.live = _QUEUED
             self.worklist.append(op)
 
     def _reach_of(self, name: str) -> int:
@@ -113,9 +116,9 @@ class Greedy:
             levels = self._reach[name] = max(reach.get(name, 0), reach.get(ANY_OP, 0), constant)
         return levels
 
-    def _climb(self, op: Op) -> None:
+    def _climb(self, op: Op, levels: int) -> None:
         """Queue the roots whose source patterns may read this op."""
-        levels, links = self._reach_of(op.name), op.links
+        links = op.links
         if levels == 1 and isinstance(links, Op):
             self._queue(links)
             return
@@ -138,6 +141,7 @@ def _regions_first(parent: Op, found: list[Op]) -> list[Op]:
             while op is not block.end:
                 if op.regions:
                     _regions_first(op, found)
+                op.live = _AHEAD
                 found.append(op)
                 op = op.next
     return found
@@ -155,4 +159,6 @@ def _sound_blocks(region: Region) -> list[Block]:
             undefined.remove(op)
         if not tangled:
             sound.append(block)
+        for op in ops_in([block]) if tangled else []:
+            op.live = _AHEAD
     return sound

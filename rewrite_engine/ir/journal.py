@@ -14,6 +14,8 @@ from typing import TYPE_CHECKING, Final, TypeVar
 from rewrite_engine.ir.ops import Argument, Block, Location, Op, Value
 
 if TYPE_CHECKING:
+    from mypy_extensions import u8
+
     from rewrite_engine.ir.attributes import OpAttributes
     from rewrite_engine.ir.types import Type
 
@@ -49,7 +51,7 @@ class Presence(Entry):
         self.op = op
         self.applied = False
 
-    def link(self, stamp: int) -> None:
+    def link(self, stamp: u8) -> None:
         op = self.op
         op.prev.next = op
         op.next.prev = op

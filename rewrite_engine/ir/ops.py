@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias, cast
 from rewrite_engine.ir.attributes import NO_ATTRIBUTES
 
 if TYPE_CHECKING:
-    from mypy_extensions import i32
+    from mypy_extensions import i32, u8
 
     from rewrite_engine.ir.attributes import Attribute, OpAttributes
     from rewrite_engine.ir.types import Type
@@ -39,20 +39,23 @@ class Value:
     former users: dropping a use only lowers the count, which keeps that O(1). Read it through `users()`.
     """
 
-    __slots__ = ("label", "links", "name", "type", "uses")
+    __slots__ = ("label", "links", "name", "type", "uses", "watched")
 
     name: str
     type: Type
     label: str
     links: Op | list[Op] | None
-    # Compiled, this shares a word with `Op.live`, which makes an op a tenth smaller.
+    # Compiled, these share a word with the first two fields of `Op`, which makes an op a tenth smaller.
     uses: i32
+    # False as long as no rule has waited for it to change.
+    watched: bool
 
     def __init__(self, type: Type, label: str) -> None:
         self.name = ""
         self.type = type
         self.label = label
         self.uses = 0
+        self.watched = False
         self.links = None
 
     @property
@@ -127,6 +130,7 @@ class Argument(Value):
         self.type = type
         self.label = label
         self.uses = 0
+        self.watched = False
         self.links = None
         self.block = block
         self.index = index
@@ -138,15 +142,17 @@ class Op(Value):
 
     `outputs` is None in that case. Otherwise it holds the results, and `type` is meaningless. `pos` is the offset in
     the module's source of this op, or of the op it replaced. `live` is zero until the op is part of a module and after
-    it is erased; a driver may keep any other 32-bit number there.
+    it is erased; a driver may keep any other 8-bit number there. The op of a module itself `is_top`.
     """
 
     __slots__ = (
-        "_loc", "attrs", "block", "live", "next", "operands", "outputs", "pos", "prev", "regions", "successors",
+        "_loc", "attrs", "block", "is_top", "live", "next", "operands", "outputs", "pos", "prev", "regions",
+        "successors",
     )  # fmt: skip
     __deletable__ = ("block", "next", "prev")
 
-    live: i32
+    live: u8
+    is_top: bool
     block: Block
     prev: Op
     next: Op
@@ -161,7 +167,9 @@ class Op(Value):
         self.pos = pos
         self._loc: Location | None = None
         self.uses = 0
+        self.watched = False
         self.live = 0
+        self.is_top = False
         self.links = None
         self.outputs: tuple[Result, ...] | None = None
         self.regions: tuple[Region, ...] = ()
@@ -225,6 +233,8 @@ class Op(Value):
     @property
     def parent(self) -> Op | None:
         """The op whose region holds this one."""
+        if self.is_top:
+            return None
         try:
             block = self.block
         except AttributeError:
@@ -238,7 +248,7 @@ class Op(Value):
         self.block = anchor.block
         previous.next = anchor.prev = self
 
-    def activate(self, stamp: int = 1) -> None:
+    def activate(self, stamp: u8 = 1) -> None:
         """Count this op, but none nested in it, as a user of its operands."""
         self.live = stamp
         for value in self.operands:
@@ -282,17 +292,25 @@ class Op(Value):
 
     def nested(self) -> list[Op]:
         """`walk` as a list, which is quicker where all of it is wanted."""
-        found, stack = [], [self]
+        found = [self]
+        # The ops from which to go on to the ends of their blocks.
+        stack: list[Op] = []
+        self._push_blocks(stack)
         while stack:
             op = stack.pop()
-            found.append(op)
-            for region in op.regions[::-1] if len(op.regions) > 1 else op.regions:
-                for block in reversed(region.blocks):
-                    inner = block.end.prev
-                    while inner is not block.end:
-                        stack.append(inner)
-                        inner = inner.prev
+            while op.name:
+                found.append(op)
+                if op.regions:
+                    stack.append(op.next)
+                    op._push_blocks(stack)
+                    break
+                op = op.next
         return found
+
+    def _push_blocks(self, stack: list[Op]) -> None:
+        for index in range(len(self.regions) - 1, -1, -1):
+            for block in reversed(self.regions[index].blocks):
+                stack.append(block.end.next)
 
     def __repr__(self) -> str:
         results = ", ".join(result.label for result in self.results)
@@ -300,7 +318,7 @@ class Op(Value):
 
 
 class Block:
-    """Arguments and a ring of ops. `end` closes the ring and is no op of the block; placing before it appends."""
+    """Arguments and a ring of ops. `end` closes the ring, and has no name. Placing an op before it appends."""
 
     __slots__ = ("arguments", "end", "label", "region")
 

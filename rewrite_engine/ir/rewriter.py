@@ -13,6 +13,8 @@ from rewrite_engine.ir.ops import WIDE, Location, Op, Result, Value
 from rewrite_engine.ir.order import Order
 
 if TYPE_CHECKING:
+    from mypy_extensions import u8
+
     from rewrite_engine.ir.attributes import OpAttributes
     from rewrite_engine.ir.definitions import Registry
     from rewrite_engine.ir.types import Type
@@ -41,7 +43,7 @@ class Rewriter:
         self.order = Order()
         self.touched: list[Op] = []
         # What `live` holds in the ops this inserts.
-        self.stamp = 1
+        self.stamp: u8 = 1
         # Unused ops that stayed for the effects in their regions, which a later edit may remove.
         self.spared: dict[Op, None] = {}
         self.rollbacks = 0
@@ -147,21 +149,27 @@ class Rewriter:
 
     def unlink(self, op: Op) -> list[Value]:
         """Take `op` out of its block, and return the values that it and its regions used."""
+        return self._take_out(op).values()
+
+    def _take_out(self, op: Op) -> Erased:
         entry = Erased(op)
         self.entries.append(entry)
         entry.unlink()
-        return entry.values()
+        return entry
 
     def collect(self, values: list[Value]) -> None:
         """Erase the ops of these values that are dead, then those that this leaves dead, and so on."""
-        while values:
-            freed: list[Value] = []
+        entries, done = self.entries, len(self.entries)
+        while True:
             for value in values:
                 if not value.uses:
                     producer = value.op if isinstance(value, Result) else value
                     if isinstance(producer, Op) and producer.live and self.is_dead(producer):
-                        freed.extend(self.unlink(producer))
-            values = freed
+                        self._take_out(producer)
+            if done == len(entries):
+                return
+            values = entries[done].values()
+            done += 1
 
     def is_dead(self, op: Op) -> bool:
         """Whether nothing uses `op` and running it has no effect."""

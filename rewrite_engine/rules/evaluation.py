@@ -92,13 +92,13 @@ class Evaluator:
     def _call(self, function: Builtin | Span | str, arguments: Items) -> Data:
         read = self.new.read
         if isinstance(function, str):
-            return read.ask(HELPER, function, *arguments)
+            return read.ask(HELPER, (function, *arguments))
         if not isinstance(function, Builtin):
             read.count_call()
             called = self.functions[function]
             return self.value(called.body, dict(zip(called.parameters, arguments, strict=True)))
         if function.question:
-            return read.ask(function.question, *arguments)
+            return read.ask(function.question, arguments)
         context = [self.new if function.builds else read] if function.context else []
         return function.function(*context, *arguments)
 

@@ -246,7 +246,7 @@ class ReferenceMatcher:
                     else:
                         self._fail(found, pattern.span, _what(subject), "one value with a type", "type")
             case model.Constant():
-                number = self.read.constant(subject) if state.collecting else self.read.ask(NUMBER, subject)
+                number = self.read.constant(subject) if state.collecting else self.read.ask(NUMBER, (subject,))
                 if number is None:
                     varied = isinstance(subject, Value) and self.read.constant_attribute(subject)
                     what = "a constant that is not one number" if varied else _what(subject)
@@ -297,7 +297,7 @@ class ReferenceMatcher:
         return _passed(state)._replace(matched=(*state.matched, op) if below else state.matched, at=op)
 
     def _operation(self, pattern: model.Operation, subject: Data, state: State) -> Iterator[State]:
-        op = subject if pattern.result is None else self.read.ask(PRODUCER, subject, pattern.result)
+        op = subject if pattern.result is None else self.read.ask(PRODUCER, (subject, pattern.result))
         if isinstance(op, Op) and not state.collecting:
             self.read.watchers.watch_op(op)
         if not isinstance(op, Op) or not op.name or (pattern.definition and op.name is not pattern.definition.name):
@@ -321,7 +321,7 @@ class ReferenceMatcher:
             inside = found._replace(kind="region")
             parts = (*op.regions, *op.successors)
             for done in self._items(pattern.regions, parts, inside, "region") if pattern.regions else [found]:
-                if obstacle := self.read.ask(OBSTACLE, op, done.bindings.get(pattern.root)):
+                if obstacle := self.read.ask(OBSTACLE, (op, done.bindings.get(pattern.root))):
                     text = f"{obstacle.name}, which may write, between {op.name} and the root"
                     self._fail(done, pattern.span, text, "nothing that writes in between", "effect", obstacle)
                 else:
@@ -361,7 +361,7 @@ class ReferenceMatcher:
             yield from self._fields(fields[1:], get, found)
 
     def _body(self, pattern: model.Body, region: Data, state: State) -> Iterator[State]:
-        body = self.read.ask(BODY, region)
+        body = self.read.ask(BODY, (region,))
         if body is None:
             self._fail(state, pattern.span, "several blocks, none, or ops with effects", "one pure block", "region")
             return

@@ -41,6 +41,7 @@ def read_contents(module: Contents, memos: bool = True) -> None:
             module.op = Op.create(_TOP, [], NO_ATTRIBUTES, (), (), 0, [region])
             module.op.activate()
             builder.placed.append(module.op)
+        module.op.is_top = True
         verify_placement(unlike(builder.placed, module.registry) if memos else builder.placed, module)
 
 

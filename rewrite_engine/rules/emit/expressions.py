@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from rewrite_engine.diagnostics import Span
 from rewrite_engine.rules import model, plan
-from rewrite_engine.rules.emit.output import Function, Output, targets, tuple_of
+from rewrite_engine.rules.emit.output import Function, Output, asking, targets, tuple_of
 from rewrite_engine.rules.emit.patterns import Lowering, Step
 from rewrite_engine.rules.functions import Builtin
 from rewrite_engine.rules.infer import Kinds
@@ -176,11 +176,11 @@ class Writer:
     def _call(self, node: model.Call) -> str:
         function, operands = node.function, [self.bare(operand) for operand in node.operands]
         if isinstance(function, str):
-            return f"read.ask({', '.join([self.output.runtime('reading', 'HELPER'), repr(function), *operands])})"
+            return asking(self.output.runtime("reading", "HELPER"), [repr(function), *operands])
         if isinstance(function, Builtin):
             name = self.output.builtin(function)
             if function.reads:
-                return f"read.ask({', '.join([name, *operands])})"
+                return asking(name, operands)
             return f"{name}({', '.join([*filter(None, [function.context]), *operands])})"
         return self._invoke(self.defs[function], self.planner.of_def(function), operands)
 
@@ -188,7 +188,7 @@ class Writer:
         if effects & plan.BUILDS:
             return f"{name}({', '.join(['read', 'new', *arguments])})"
         if effects & plan.REPEATS and not self.recursing:
-            return f"read.ask({', '.join([self.output.kept(name), *arguments])})"
+            return asking(self.output.kept(name), arguments)
         return f"{name}({', '.join(['read', *arguments])})"
 
     def _each(self, node: model.Each) -> str:

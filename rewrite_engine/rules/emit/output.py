@@ -115,3 +115,7 @@ def tuple_of(items: Sequence[str]) -> str:
 
 def targets(names: Sequence[str]) -> str:
     return f"[{names[0]}]" if len(names) == 1 else ", ".join(names)
+
+
+def asking(question: str, arguments: Sequence[str]) -> str:
+    return f"read.ask({question}, {tuple_of(arguments)})"

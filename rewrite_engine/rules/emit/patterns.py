@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from rewrite_engine.diagnostics import Span
 from rewrite_engine.rules import model
-from rewrite_engine.rules.emit.output import Function, Output, targets, tuple_of
+from rewrite_engine.rules.emit.output import Function, Output, asking, targets, tuple_of
 from rewrite_engine.rules.kinds import ANYTHING, LIST, VALUE, Kind
 
 
@@ -83,7 +83,7 @@ class Lowering:
         return self._let(name, code, span)
 
     def _ask(self, question: str, *arguments: str) -> str:
-        return f"read.ask({', '.join([self.output.runtime('reading', question), *arguments])})"
+        return asking(self.output.runtime("reading", question), arguments)
 
     def clauses(self, clauses: Sequence[model.Clause]) -> None:
         for clause in clauses:
@@ -217,8 +217,10 @@ class Lowering:
         if commutes or not all(isinstance(item, model.Anything) for item in node.first):
             self.steps.append(Step("let", targets(given), items if exact else f"{items}[:{first}]", span, (*given,)))
         if commutes:
-            orders = f"({given[0]}, {given[1]}), ({given[1]}, {given[0]})"
-            self.steps.append(Step("for", targets(names[:2]), orders, span, (*names[:2],)))
+            swapped = self.host.temporary("swapped")
+            self.steps.append(Step("for", swapped, "False, True", span, (swapped,)))
+            self._let(names[0], f"{given[1]} if {swapped} else {given[0]}", span)
+            self._let(names[1], f"{given[0]} if {swapped} else {given[1]}", span)
         for item, name in zip(node.first, names, strict=True):
             self.pattern(item, name, kind)
         for index, item in enumerate(node.optional, first):

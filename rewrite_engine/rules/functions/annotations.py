@@ -38,7 +38,7 @@ def annotated(new: Draft, value: Data) -> Data:
         own = value.attrs.discardable
         if wanted.items() <= own.items():
             return value
-        if own | wanted == wanted | own and read.ask(has_one_use, value) and read.ask(has_no_effects, value):
+        if own | wanted == wanted | own and read.ask(has_one_use, (value,)) and read.ask(has_no_effects, (value,)):
             copy = new.copy([value], {}).copies[-1]
             copy.attrs = OpAttributes(value.attrs.properties, own | wanted)
             return copy

@@ -61,7 +61,7 @@ def splice(new: Draft, region: Region, arguments: Values) -> tuple[Value, ...]:
     regions = new.read.root.regions
     if region not in regions or any(regions[index] is region for _, index in new.splices):
         return new.inline(region, spread(arguments))
-    taken, given = new.read.ask(_signature, region)
+    taken, given = new.read.ask(_signature, (region,))
     check_arguments(taken, spread(arguments))
     labels = result_labels(new.labels, len(given))
     placeholder = Op.create(flow.SPLICE, list(spread(arguments)), NO_ATTRIBUTES, given, labels, UNPLACED)
@@ -195,7 +195,7 @@ def unneeded_arguments(read: Reader, region: Region) -> tuple[Value, ...]:
 
 def merge_successor(new: Draft) -> Edit:
     """An edit: the root, which is the only way into its only successor, gives way to that block's ops."""
-    new.read.ask(_check_merge)
+    new.read.ask(_check_merge, ())
     return Edit(_merge, (new.read.root,))
 
 
@@ -219,7 +219,7 @@ def _merge(read: Reader, shaper: Reshaper, branch: Op) -> None:
 
 def erase_blocks(new: Draft, blocks: Items) -> Edit:
     """An edit: erases blocks of one region, which no other branches to or uses a value of."""
-    new.read.ask(_check_erasure, blocks)
+    new.read.ask(_check_erasure, (blocks,))
     return Edit(_erase, (tuple(dict.fromkeys(blocks)),))
 
 
@@ -240,7 +240,7 @@ def _erase(read: Reader, shaper: Reshaper, blocks: Items) -> None:
 
 def drop_arguments(new: Draft, arguments: Values) -> Edit:
     """An edit: takes these `unneeded_arguments` of one region from their blocks, and from the branches to those."""
-    new.read.ask(_check_drop, spread(arguments))
+    new.read.ask(_check_drop, (spread(arguments),))
     return Edit(_drop, (spread(arguments),))
 
 
@@ -265,7 +265,7 @@ def _drop(read: Reader, shaper: Reshaper, arguments: Items) -> None:
 
 def add_argument(new: Draft, block: Block, value: Value) -> Edit:
     """An edit: every branch to the block also passes this value, and the block's ops use the new argument for it."""
-    new.read.ask(_check_addition, block, value)
+    new.read.ask(_check_addition, (block, value))
     return Edit(_add, (block, value))
 
 

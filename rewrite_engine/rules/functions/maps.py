@@ -14,6 +14,7 @@ from rewrite_engine.rules.functions.constants import const
 from rewrite_engine.rules.functions.lists import range_
 from rewrite_engine.rules.runtime.affine import as_expression, as_term, operate
 from rewrite_engine.rules.runtime.drafting import Draft
+from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.questions import OP, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Site
@@ -127,10 +128,10 @@ def _applied(new: Draft, expression: AffineExpr, given: dict[AffineExpr, Value])
 def loops_of(read: Reader, op: Value) -> dict[str, Data] | None:
     """For a generic or named op of linalg, `{inputs, iterators, maps}`, where `inputs` is a count. Otherwise none."""
     found = as_op(op)
-    key = (_loops, found.name, found.attrs, *[value.type for value in found.operands])
-    if key not in read.memo:
-        read.memo[key] = _loops(read.registry, found)
-    loops: dict[str, Data] | None = read.memo[key]
+    key = read.key_for(_loops, (found.name, found.attrs, found.operands))
+    if key.value is NOTHING:
+        key.value = _loops(read.registry, found)
+    loops: dict[str, Data] | None = key.value
     return loops
 
 

@@ -64,7 +64,7 @@ def move_to_end(new: Draft, op: Value, block: Block) -> Edit:
 
 
 def _checked_move(new: Draft, op: Value, place: Value | Block, after: bool) -> Edit:
-    new.read.ask(_check_move, op, place, after)
+    new.read.ask(_check_move, (op, place, after))
     return Edit(_move, (op, place, after))
 
 
@@ -165,7 +165,7 @@ def clone(new: Draft, op: Value, old: Values = None, replacements: Values = None
 
 def replace_uses(new: Draft, old: Values, replacements: Values) -> Edit:
     """An edit: the users of each old value use its replacement, which must be of its type and come before them."""
-    new.read.ask(_check_replacement, spread(old), spread(replacements))
+    new.read.ask(_check_replacement, (spread(old), spread(replacements)))
     return Edit(_replace, (spread(old), spread(replacements)))
 
 

@@ -8,7 +8,7 @@ from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.holes.filling import filled
 from rewrite_engine.rules.holes.matching import matched
 from rewrite_engine.rules.holes.written import written
-from rewrite_engine.rules.runtime.keys import form_key
+from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, Items, describe
 
@@ -28,20 +28,18 @@ def _parts(read: Reader, template: str, subject: Data) -> Items | None:
     item = getattr(subject, "attribute", subject)
     if not isinstance(item, Type | Attribute):
         return None
-    key = (_parts, template, item)
-    if key not in read.memo:
-        read.memo[key] = matched(read, template, item)
-    found: Items | None = read.memo[key]
+    key = read.memo.then(_parts).then(template).then(item)
+    if key.value is NOTHING:
+        key.value = matched(read, template, item)
+    found: Items | None = key.value
     return found
 
 
 def _filled(read: Reader, template: str, values: Items) -> Data:
-    key = form_key(template, values)
-    if key is None:
-        return filled(read, template, values)
-    if key not in read.memo:
-        read.memo[key] = filled(read, template, values)
-    return read.memo[key]
+    key = read.key_for(template, values)
+    if key.value is NOTHING:
+        key.value = filled(read, template, values)
+    return key.value
 
 
 def _type(read: Reader, template: str, *values: Data) -> Type:

@@ -99,7 +99,7 @@ def recompute(new: Draft, value: Value, inputs: Values, replacements: Values) ->
     if [item.type for item in old] != [item.type for item in given]:
         raise Invalid(f"{describe(given)} do not have the types of {describe(old)}")
     new.read.spoil()
-    ops = list(new.read.ask(ops_between, old, value))
+    ops = list(new.read.ask(ops_between, (old, value)))
     copy: Value = new.copy(ops, dict(zip(old, given, strict=True))).mapping[value]
     return copy
 

@@ -8,6 +8,7 @@ from rewrite_engine.ir.reshaping import Reshaper
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.flow import Edit
 from rewrite_engine.rules.runtime.joining import CROWD, NEAREST, Join
+from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.questions import ANYTHING, ROOT, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, Declined, Items, Replacements, as_op, describe
@@ -31,7 +32,7 @@ def replace(new: Draft, ops: Items, results: Items) -> Data:
 
 def erase(new: Draft, ops: Items) -> Edit:
     """An edit: erases these ops, whatever their effects and wherever they stand. It declines if another uses one."""
-    new.read.ask(_check_erasure, ops)
+    new.read.ask(_check_erasure, (ops,))
     return Edit(_erase, (ops,))
 
 
@@ -96,9 +97,10 @@ def _value(value: Value) -> Value:
 
 
 def _join(read: Reader, shape: Items) -> Join:
-    if (Join, shape) not in read.memo:
-        read.memo[Join, shape] = Join(read, *shape)
-    join: Join = read.memo[Join, shape]
+    key = read.memo.then(Join).then(shape)
+    if key.value is NOTHING:
+        key.value = Join(read, *shape)
+    join: Join = key.value
     return join
 
 

@@ -23,6 +23,7 @@ from rewrite_engine.ir.ops import Value
 from rewrite_engine.ir.parts import parts
 from rewrite_engine.ir.types import DialectType
 from rewrite_engine.rules.holes.tokens import FLOAT
+from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, Remembering, describe, noun
 from rewrite_engine.text.opaque import dotted, meaning
@@ -92,10 +93,10 @@ class ModuleParser(Parser):
         self.read = read
 
     def _settled(self, text: str, known: bool) -> str:
-        own, memo = super()._settled(text, known), self.read.memo
-        if (ModuleParser,) not in memo:
-            memo[(ModuleParser,)] = _spellings(self.read)
-        return str(memo[(ModuleParser,)].setdefault(_meaning(self.read, own), own))
+        own, key = super()._settled(text, known), self.read.memo.then(ModuleParser)
+        if key.value is NOTHING:
+            key.value = _spellings(self.read)
+        return str(key.value.setdefault(_meaning(self.read, own), own))
 
 
 def _names_alias(text: str) -> bool:

@@ -10,7 +10,7 @@ from rewrite_engine.ir.definitions import SEGMENT_SIZES, AttributeKind, Invalid,
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.opdef.kinds import UNIT_KIND
-from rewrite_engine.rules.runtime import keys
+from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, describe, encode, encode_like, spread
 
@@ -21,17 +21,15 @@ def encoded(read: Reader, definition: OpDef, name: str, value: Data) -> Attribut
         return None
     declared = definition.attributes.get(name)
     kind = declared.kind if declared else _example(read.root, definition, name)
-    key = keys.form_key(kind, value)
-    attribute: Attribute | None = None if key is None else read.memo.get(key)
-    if attribute is None:
+    key = read.key_for(kind, value)
+    if key.value is NOTHING:
         if value is False and kind is UNIT_KIND:
             return None
         try:
-            attribute = encode(kind, value) if isinstance(kind, AttributeKind) else encode_like(kind, value)
+            key.value = encode(kind, value) if isinstance(kind, AttributeKind) else encode_like(kind, value)
         except Invalid as error:
             raise Invalid(f"attribute '{name}': {error}") from None
-        if key is not None:
-            read.memo[key] = attribute
+    attribute: Attribute = key.value
     return attribute
 
 

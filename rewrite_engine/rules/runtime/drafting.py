@@ -242,7 +242,7 @@ class Draft:
     def inline(self, region: Region, arguments: Items, swaps: Mapping[Value, Value] | None = None) -> tuple[Value, ...]:
         """Copy the ops of a one-block region, and give the operands of its terminator. `swaps` replace its values."""
         if self.read.recorder is not None and hasattr(region, "parent") and region.parent.live:
-            self.read.ask(_CONTENTS, region)
+            self.read.ask(_CONTENTS, (region,))
         last = region.blocks[0].last if len(region.blocks) == 1 else None
         if last is None:
             self.read.watchers.watch_all()
@@ -278,7 +278,7 @@ class Draft:
         if not isinstance(value, Value) or (wanted := self.read.types.converted(value.type)) is value.type:
             return value
         types = as_several(wanted)
-        values = self.read.ask(_CAST_SOURCES, value) if types else ()
+        values = self.read.ask(_CAST_SOURCES, (value,)) if types else ()
         if values is None or tuple([source.type for source in values]) != types:
             values = self.pending_cast([value], types).results
         return values if isinstance(wanted, tuple) else values[0]

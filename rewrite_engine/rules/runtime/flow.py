@@ -77,11 +77,11 @@ def close_region(region: Region, loose: dict[Block, None]) -> None:
 
 def check_targets(read: Reader, branches: list[Op], blocks: list[Block]) -> None:
     """Decline unless the root's region may hold these new blocks, and the branches may go where they do."""
-    if blocks and not read.ask(_TAKES_BLOCKS):
+    if blocks and not read.ask(_TAKES_BLOCKS, ()):
         raise Declined("the region around the op must keep to one block")
     for branch in branches:
         for target in branch.successors:
-            if target not in blocks and target not in read.root.successors and not read.ask(_MAY_SKIP_TO, target):
+            if target not in blocks and target not in read.root.successors and not read.ask(_MAY_SKIP_TO, (target,)):
                 raise Declined("a branch to {} could pass by the definition of a value", target)
 
 

@@ -1,8 +1,8 @@
 """Keys that tell rules' data apart by form: by names, types, attributes and numbers, not by which values they hold.
 
 The promise: a computation that reads nothing but forms goes the same way for all data with one key. Each value, region
-or block gets a place in the list `seen` when it is first met, and the key says which of them are the same one. So what
-was worked out for one list can be `frozen`, and `thawed` for another.
+or block gets a place in `Seen` when it is first met, and the key says which of them are the same one. So what was
+worked out for one lot can be `frozen`, and `thawed` for another.
 """
 
 from __future__ import annotations
@@ -15,11 +15,72 @@ from rewrite_engine.rules.runtime.values import Data, Remembering
 
 # Past these sizes, a form is too unlikely to come again.
 MAX_SEEN: Final = 128
-_MAX_KEY: Final = 1024
+_MAX_KEY: Final = 2048
+# The `value` of a key under which nothing is kept.
+NOTHING: Final = object()
+# Data for which no key can be made.
+NO_KEY: Final = object()
+
+
+class Key:
+    """A sequence of items, and the `value` that is kept under it.
+
+    Keys form a tree, so finding one that has come before allocates nothing, and mostly hashes nothing.
+    """
+
+    __slots__ = ("_item", "_longer", "_next", "length", "value")
+
+    def __init__(self, length: int = 0) -> None:
+        self.value: Data = NOTHING
+        self.length = length
+        # The item that followed last, and all that have, if there are several.
+        self._item: object = NOTHING
+        self._next: Key | None = None
+        self._longer: dict[object, Key] | None = None
+
+    def then(self, item: object) -> Key:
+        """This key with one more item."""
+        found = self._next
+        if found is None:
+            found = Key(self.length + 1)
+        elif item is self._item:
+            return found
+        else:
+            if self._longer is None:
+                self._longer = {self._item: found}
+            found = self._longer.get(item)
+            if found is None:
+                found = self._longer[item] = Key(self.length + 1)
+        self._item, self._next = item, found
+        return found
+
+
+class Seen:
+    """The first `count` of the `items`. One serves for firing after firing."""
+
+    __slots__ = ("count", "items")
+
+    def __init__(self) -> None:
+        self.items: list[object] = []
+        self.count = 0
+
+    def add(self, item: object) -> None:
+        if self.count < len(self.items):
+            self.items[self.count] = item
+        else:
+            self.items.append(item)
+        self.count += 1
+
+    def place_of(self, item: object) -> int:
+        items = self.items
+        for index in range(self.count):
+            if items[index] is item:
+                return index
+        return -1
 
 
 class Place:
-    """Stands for the item at this index of `seen`."""
+    """Stands for the item at this index of what is seen."""
 
     def __init__(self, index: int) -> None:
         self.index = index
@@ -34,11 +95,9 @@ class Unseen(Exception):
     """The data holds a value, region or block that has no place."""
 
 
-# Data for which no key can be made.
-NO_KEY: Final = object()
-
 _PLACES: Final = [Place(index) for index in range(MAX_SEEN)]
 _ENDS_BLOCK: Final = object()
+_PARTS: Final = object()
 _LIST: Final = object()
 _STRUCT: Final = object()
 _SPELLED: Final = object()
@@ -48,103 +107,80 @@ _TRUE: Final = object()
 _FALSE: Final = object()
 
 
-def place_of(item: object, seen: list[object]) -> int:
-    for index in range(len(seen)):
-        if seen[index] is item:
-            return index
-    return -1
-
-
-def add_value(key: list[object], seen: list[object], value: Value) -> bool:
-    index = place_of(value, seen)
+def _add_placed(key: Key, seen: Seen, item: object, form: object) -> Key | None:
+    index = seen.place_of(item)
     if index >= 0:
-        key.append(_PLACES[index])
-        return True
-    if len(seen) >= MAX_SEEN:
-        return False
-    seen.append(value)
-    if isinstance(value, Op) and value.outputs is not None:
-        key.append(_RESULTS)
-        return add(key, seen, value.outputs)
-    key.append(value.type)
-    return True
+        return key.then(_PLACES[index])
+    if seen.count >= MAX_SEEN:
+        return None
+    seen.add(item)
+    return key.then(form)
 
 
-def add(key: list[object], seen: list[object] | None, data: Data) -> bool:
-    """Extend a key, and say whether that could be done. With no `seen`, values go in by identity."""
+def _add_value(key: Key, seen: Seen, value: Value) -> Key | None:
+    if not isinstance(value, Op) or value.outputs is None:
+        return _add_placed(key, seen, value, value.type)
+    count = seen.count
+    longer = _add_placed(key, seen, value, _RESULTS)
+    return longer if longer is None or seen.count == count else _add_items(longer, seen, value.outputs)
+
+
+def _add_items(key: Key, seen: Seen | None, items: tuple[Data, ...]) -> Key | None:
+    if seen is not None and key.length + len(items) > _MAX_KEY:
+        return None
+    key = key.then(_LIST).then(len(items))
+    for item in items:
+        longer = add(key, seen, item)
+        if longer is None:
+            return None
+        key = longer
+    return key
+
+
+def add(key: Key, seen: Seen | None, data: Data) -> Key | None:
+    """A key with the data added, if that can be done. With no `seen`, values go in by identity."""
     kind = type(data)
-    if isinstance(data, Value):
-        if seen is not None:
-            return add_value(key, seen, data)
-        key.append(data)
-    elif kind is tuple or kind is list:
-        if seen is not None and len(key) + len(data) > _MAX_KEY:
-            return False
-        key.append(_LIST)
-        key.append(len(data))
-        items = cast("tuple[Data, ...]", data) if kind is tuple else tuple(cast("list[Data]", data))
-        for item in items:
-            if not add(key, seen, item):
-                return False
-    elif kind is str or kind is int or data is None:
-        key.append(data)
-    elif kind is bool:
-        key.append(_TRUE if data else _FALSE)
-    elif isinstance(data, Interned):
-        key.append(_SPELLED)
-        key.append(data)
-    elif isinstance(data, (Region, Block)):
-        return _add_part(key, seen, data)
-    elif isinstance(data, Remembering):
-        key.append(data.kind)
-        key.append(data.attribute)
-    elif kind is dict:
-        key.append(_STRUCT)
-        return add(key, seen, list(data.items()))
-    elif kind is float or kind is complex:
+    if kind is tuple:
+        return _add_items(key, seen, cast("tuple[Data, ...]", data))
+    if kind is str or kind is int or data is None:
+        return key.then(data)
+    if kind is bool:
+        return key.then(_TRUE if data else _FALSE)
+    if isinstance(data, (Op, Value)):
+        return key.then(data) if seen is None else _add_value(key, seen, data)
+    if isinstance(data, (Region, Block)):
+        return key.then(data) if seen is None else _add_placed(key, seen, data, kind)
+    if kind is list:
+        return _add_items(key, seen, tuple(cast("list[Data]", data)))
+    if isinstance(data, Interned):
+        return key.then(_SPELLED).then(data)
+    if isinstance(data, Remembering):
+        return key.then(data.kind).then(data.attribute)
+    if kind is dict:
+        return _add_items(key.then(_STRUCT), seen, tuple(data.items()))
+    if kind is float or kind is complex:
         # Equality would confuse the two zeros.
-        key.append(_FLOAT)
-        key.append(repr(data))
-    else:
-        return False
-    return True
+        return key.then(_FLOAT).then(repr(data))
+    return None
 
 
-def add_root(key: list[object], seen: list[object], root: Op) -> bool:
-    key.append(root.name)
-    key.append(root.attrs)
-    if root.next is root.block.end:
-        key.append(_ENDS_BLOCK)
-    if not add_value(key, seen, root):
-        return False
-    key.append(len(root.operands))
+def add_root(key: Key, seen: Seen, root: Op) -> Key | None:
+    """Start `seen` afresh with an op, and add its form."""
+    seen.count = 0
+    key = key.then(root.name).then(root.attrs)
+    longer = _add_value(key.then(_ENDS_BLOCK) if root.next is root.block.end else key, seen, root)
+    if longer is None:
+        return None
+    key = longer.then(len(root.operands))
     for value in root.operands:
-        if not add_value(key, seen, value):
-            return False
-    return not (root.regions or root.successors) or (add(key, seen, root.regions) and add(key, seen, root.successors))
-
-
-def _add_part(key: list[object], seen: list[object] | None, part: object) -> bool:
-    if seen is None:
-        key.append(part)
-        return True
-    index = place_of(part, seen)
-    if index >= 0:
-        key.append(_PLACES[index])
-        return True
-    key.append(type(part))
-    seen.append(part)
-    return len(seen) <= MAX_SEEN
-
-
-def form_key(owner: object, data: Data) -> tuple[object, ...] | None:
-    key = [owner]
-    return tuple(key) if add(key, [], data) else None
-
-
-def identity_key(owner: object, data: Data) -> tuple[object, ...] | None:
-    key = [owner]
-    return tuple(key) if add(key, None, data) else None
+        longer = _add_value(key, seen, value)
+        if longer is None:
+            return None
+        key = longer
+    if not root.regions and not root.successors:
+        return key
+    longer = _add_items(key.then(_PARTS), seen, root.regions)
+    return None if longer is None else _add_items(longer, seen, root.successors)
 
 
 def is_plain(data: Data) -> bool:
@@ -158,21 +194,21 @@ def is_plain(data: Data) -> bool:
     return not isinstance(data, (Value, Region, Block))
 
 
-def frozen(data: Data, seen: list[object]) -> object:
+def frozen(data: Data, seen: Seen) -> object:
     """The data with a `Place` for each value, region and block. Raises `Unseen`."""
     if is_plain(data):
         return data
     if type(data) is tuple:
         return _Several([frozen(item, seen) for item in data])
-    index = place_of(data, seen)
+    index = seen.place_of(data)
     if index < 0:
         raise Unseen
     return Place(index)
 
 
-def thawed(data: object, seen: list[object]) -> Data:
+def thawed(data: object, seen: Seen) -> Data:
     if isinstance(data, Place):
-        return seen[data.index]
+        return seen.items[data.index]
     if isinstance(data, _Several):
-        return tuple([thawed(item, seen) for item in data.items])
+        return tuple(thawed(item, seen) for item in data.items)
     return data

@@ -159,7 +159,7 @@ def _plan(new: Draft, result: Data, top: Op | None, refining: bool) -> Plan:
     if splits:
         _check_types(new, blocks[-1].end.prev.operands)
     elif isinstance(result, tuple) and not values:
-        used = new.read.ask(_USED_RESULT, root) if root.results else None
+        used = new.read.ask(_USED_RESULT, (root,)) if root.results else None
         if used is not None:
             raise Declined("the op cannot be erased while {} is used", used)
     elif not refining:
@@ -174,7 +174,7 @@ def _plan(new: Draft, result: Data, top: Op | None, refining: bool) -> Plan:
     built = new.needed(needs)
     if hidden := _unavailable(new, needs):
         plain = not (refining or has_gaps or new.converting or new.splices or new.loose)
-        if plain and new.read.ask(_STAND_BELOW, tuple(hidden)):
+        if plain and new.read.ask(_STAND_BELOW, (tuple(hidden),)):
             new.read.spoil()
             return _plan_several(new, {root: result})
         raise Declined(_UNAVAILABLE, min(hidden, key=describe))
@@ -197,7 +197,7 @@ def _plan(new: Draft, result: Data, top: Op | None, refining: bool) -> Plan:
 def _with_gaps_filled(new: Draft, result: Items) -> Items:
     """`none` leaves out a result that nothing uses. That result stands for itself, so that it is never replaced."""
     root = new.read.root
-    if len(result) != len(root.results) or new.read.ask(_USED_AT, root, tuple([item is None for item in result])):
+    if len(result) != len(root.results) or new.read.ask(_USED_AT, (root, tuple([item is None for item in result]))):
         raise Declined("it gives none for a result that is used, or that is not there")
     return tuple([old if item is None else item for old, item in zip(root.results, result, strict=True)])
 
@@ -253,7 +253,7 @@ def _adds_effect(new: Draft, top: Op) -> bool:
 def _is_unchanged(new: Draft, op: Op, old: Value | None) -> bool:
     """Whether a pending op, and those that it uses, only repeat ops that are there."""
     read = new.read
-    if old is None or (old is not read.root and not read.ask(GLANCE, old, op.name)) or not isinstance(old, Op):
+    if old is None or (old is not read.root and not read.ask(GLANCE, (old, op.name))) or not isinstance(old, Op):
         return False
     if op.name is not old.name or op.attrs is not old.attrs or op.result_types != old.result_types:
         return False
@@ -275,7 +275,7 @@ def _is_same_value(new: Draft, value: Value, old: Value) -> bool:
     op = value.producer
     if value is old or op is None or op not in new.pending:
         return value is old
-    return _is_unchanged(new, op, new.read.ask(PRODUCER, old, value.index) if isinstance(value, Result) else old)
+    return _is_unchanged(new, op, new.read.ask(PRODUCER, (old, value.index)) if isinstance(value, Result) else old)
 
 
 def _unavailable(new: Draft, needs: set[Value]) -> list[Value]:
@@ -286,7 +286,7 @@ def _unavailable(new: Draft, needs: set[Value]) -> list[Value]:
         op = value.producer
         if (op is not None and not op.live) or _is_new_argument(value):
             continue
-        if (read.recorder is None or not read.recorder.is_at_hand(value)) and not read.ask(_IS_AVAILABLE, value):
+        if (read.recorder is None or not read.recorder.is_at_hand(value)) and not read.ask(_IS_AVAILABLE, (value,)):
             hidden.append(value)
     if hidden and (own := [value for value in read.root.results if value in hidden]):
         raise Invalid(_UNAVAILABLE.format(describe(own[0])))

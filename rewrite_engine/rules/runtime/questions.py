@@ -11,6 +11,7 @@ from typing import Final
 
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.rules.runtime import keys
+from rewrite_engine.rules.runtime.keys import Key, Seen
 from rewrite_engine.rules.runtime.values import Data
 
 # Links that edits leave alone, such as the arguments of a region.
@@ -54,53 +55,53 @@ def reads(what: int, sieve: Callable[..., object] | None = None) -> Callable[[Ca
 
 
 class Probe:
-    """A question with frozen arguments, and what followed each form of answer."""
+    """A question with frozen arguments. It is kept under a key, which goes on with the form of the answer."""
 
-    def __init__(self, question: Question, arguments: list[object]) -> None:
+    def __init__(self, question: Question, arguments: object) -> None:
         self.question = question
         self.arguments = arguments
-        self.outcomes: dict[tuple[object, ...], object] = {}
 
 
-def answer_key(answer: Data, seen: list[object]) -> tuple[object, ...] | None:
-    key: list[object] = []
-    return tuple(key) if answer is DECLINED or keys.add(key, seen, answer) else None
+def add_answer(key: Key, seen: Seen, answer: Data) -> Key | None:
+    return key.then(DECLINED) if answer is DECLINED else keys.add(key, seen, answer)
 
 
 class Recorder:
     """Notes the questions of one firing. It is `spoiled` once something happens that a template could not repeat.
 
+    Each is kept under the `key` so far, which then goes on with its answer.
     `seen` starts with the root and the rule's inputs, of which the first `at_hand` are defined in front of the root.
     """
 
-    def __init__(self, root: Op, seen: list[object], at_hand: int) -> None:
+    def __init__(self, root: Op, key: Key, seen: Seen, at_hand: int) -> None:
         self.root = root
+        self.key = key
         self.seen = seen
         self.at_hand = at_hand
-        self.path: list[tuple[Probe, tuple[object, ...]]] = []
         self.spoiled = False
-        self._asked: set[tuple[object, ...] | None] = set()
+        self._asked = Key()
 
     def is_at_hand(self, value: Value) -> bool:
-        return value.producer is not self.root and 0 <= keys.place_of(value, self.seen) < self.at_hand
+        return value.producer is not self.root and 0 <= self.seen.place_of(value) < self.at_hand
 
     def note(self, question: Question, arguments: tuple[Data, ...], answer: Data) -> None:
         if self.spoiled or (arguments and self._is_implied(question.reads, arguments[0])):
             return
-        asked = keys.identity_key(question, arguments)
-        if asked is not None and asked in self._asked and not question.reads & ANYTHING:
-            return
-        self._asked.add(asked)
+        asked = None if question.reads & ANYTHING else keys.add(self._asked.then(question), None, arguments)
+        if asked is not None:
+            if asked.value is not keys.NOTHING:
+                return
+            asked.value = answer
         try:
-            probe = Probe(question, [keys.frozen(argument, self.seen) for argument in arguments])
+            probe = Probe(question, keys.frozen(arguments, self.seen))
         except keys.Unseen:
             self.spoiled = True
             return
-        key = answer_key(answer, self.seen)
+        key = add_answer(self.key, self.seen, answer)
         if key is None:
             self.spoiled = True
         else:
-            self.path.append((probe, key))
+            self.key.value, self.key = probe, key
 
     def _is_implied(self, reads: int, subject: Data) -> bool:
         """The form of the root is in every key, and that of a new op follows from it."""

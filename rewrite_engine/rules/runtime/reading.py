@@ -13,6 +13,7 @@ from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.rules.runtime import keys, questions
 from rewrite_engine.rules.runtime.branches import Branches
 from rewrite_engine.rules.runtime.dependence import Dependence
+from rewrite_engine.rules.runtime.keys import NOTHING, Key, Seen
 from rewrite_engine.rules.runtime.memory import Memory
 from rewrite_engine.rules.runtime.placement import Placement
 from rewrite_engine.rules.runtime.questions import DECLINED, Question, Recorder
@@ -51,9 +52,10 @@ class Reader:
         self._twins = Twins(module, rewriter, self.watchers)
         self.types = TypeConverter(self.registry)
         # The results of computations on forms alone, by what went into them.
-        self.memo: dict[tuple[object, ...], Data] = {}
-        self._answers: dict[tuple[object, ...], Answer] = {}
-        self._attributes: dict[tuple[object, ...], Data] = {}
+        self.memo = Key()
+        self._seen = Seen()
+        self._answers = Key()
+        self._attributes = Key()
         self._holders: dict[str, str] = {}
         self._numbers: dict[OpAttributes, Data] = {}
 
@@ -71,7 +73,12 @@ class Reader:
         if self.recorder is not None:
             self.recorder.spoiled = True
 
-    def ask(self, question: Question, *arguments: Data) -> Data:
+    def key_for(self, owner: object, data: Data) -> Key:
+        """Where `memo` keeps what comes of the forms in the data. If they have no key, nothing shares this one."""
+        self._seen.count = 0
+        return keys.add(self.memo.then(owner), self._seen, data) or Key()
+
+    def ask(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         recorder = self.recorder
         if recorder is None:
             return self.answer(question, arguments)
@@ -96,7 +103,7 @@ class Reader:
             return function(self, arguments[0])
         if len(arguments) == 2:
             return function(self, arguments[0], arguments[1])
-        return function(self, *arguments)
+        return function(self, *arguments) if arguments else function(self)
 
     def _watched(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         watchers, reads = self.watchers, question.reads
@@ -114,9 +121,9 @@ class Reader:
         return found
 
     def _kept(self, question: Question, arguments: tuple[Data, ...]) -> Data:
-        watchers, key = self.watchers, keys.identity_key(question, arguments)
+        watchers, key = self.watchers, keys.add(self._answers.then(question), None, arguments)
         position = len(watchers.entries)
-        kept = None if key is None else self._answers.get(key)
+        kept = key.value if key is not None and isinstance(key.value, Answer) else None
         if kept is None or kept.stale or (kept.open and kept.position != position):
             kept = Answer(position)
             outer, watchers.answer = watchers.answer, kept
@@ -127,7 +134,7 @@ class Reader:
             finally:
                 watchers.answer = outer
             if key is not None and not kept.private:
-                self._answers[key] = kept
+                key.value = kept
         watchers.follow(kept)
         if kept.declined is not None:
             raise kept.declined.with_traceback(None)
@@ -138,16 +145,16 @@ class Reader:
         if not isinstance(value, Value):
             return False
         if self.recorder is not None:
-            self.ask(_OPENED, value, name)
+            self.ask(_OPENED, (value, name))
         elif isinstance(value, Op):
             self.watchers.watch_op(value)
         return value.name is name if name else bool(value.name)
 
     def attribute(self, op: Op, name: str) -> Data:
         """An attribute as a plain value. One that is absent gives its declared default, or None."""
-        key: tuple[object, ...] = (op.name, op.attrs, name)
-        plain = self._attributes.get(key, DECLINED)
-        if plain is DECLINED:
+        key = self._attributes.then(name).then(op.name).then(op.attrs)
+        plain = key.value
+        if plain is NOTHING:
             definition = self.registry.get(op.name)
             declared = definition.attributes.get(name) if definition else None
             found = op.attrs.all.get(name, declared.default if declared else None)
@@ -155,7 +162,7 @@ class Reader:
             kind = declared.kind if declared and fitting else None
             plain = None if found is None else decode(kind or undeclared_kind(found), found)
             if found is None or not is_unknown(found):
-                self._attributes[key] = plain
+                key.value = plain
         return plain
 
     def holder(self, name: str) -> str:

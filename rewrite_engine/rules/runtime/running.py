@@ -15,8 +15,9 @@ from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.runtime import keys
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.editing import Editor, Fired
+from rewrite_engine.rules.runtime.keys import Key, Seen
 from rewrite_engine.rules.runtime.planning import Plan
-from rewrite_engine.rules.runtime.questions import DECLINED, Probe, Recorder, answer_key
+from rewrite_engine.rules.runtime.questions import DECLINED, Probe, Recorder, add_answer
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import ANY_CONSTANT, ANY_OP, CompiledRule, Generated, RuleInfo, Stage
 from rewrite_engine.rules.runtime.templates import Template, template_of
@@ -25,11 +26,10 @@ from rewrite_engine.rules.runtime.values import Data, Declined, Items
 if TYPE_CHECKING:
     from rewrite_engine.text.module import Module
 
-Outcomes: TypeAlias = dict[tuple[object, ...], object]
 Needs: TypeAlias = tuple[tuple[str, ...] | None, ...]
 
-# Forms that one rule keeps. Past this it starts afresh.
-_MAX_FORMS: Final = 1 << 16
+# After so many runs of its builder, a rule forgets the forms that it has met.
+_MAX_BUILDS: Final = 1 << 14
 MIXED_TYPES: Final = "the operands of a matched op differ in the sizes that they leave open"
 # The outcome for a form whose plan cannot be kept.
 _UNREPEATABLE: Final = object()
@@ -64,8 +64,8 @@ class Candidate:
         self._sieve = rule.sieve
         self._type_test = rule.type_test
         self._types: dict[Type, bool] = {}
-        self._outcomes: Outcomes = {}
-        self._forms = 0
+        self._outcomes = Key()
+        self._builds = 0
 
     def may_apply(self, read: Reader, op: Op) -> bool:
         """A quick test that saves running the matcher."""
@@ -93,43 +93,40 @@ class Candidate:
         if closes_cycle(root, matched):
             return False
         read.matched = matched
-        key, seen = list[object](), list[object]()
-        keyed = run.remembering and not self.new.pending and keys.add_root(key, seen, root)
-        at_hand = len(seen)
+        seen = run.seen
+        key = keys.add_root(self._outcomes, seen, root) if run.remembering and not self.new.pending else None
+        at_hand = seen.count
         for index in range(len(self.inputs)):
-            keyed = keyed and keys.add(key, seen, bindings[self.inputs[index]])
+            key = None if key is None else keys.add(key, seen, bindings[self.inputs[index]])
             if index < self.at_hand:
-                at_hand = len(seen)
-        plan = self._recall(tuple(key), seen, at_hand, bindings) if keyed else self._work_out(bindings)
+                at_hand = seen.count
+        plan = self._work_out(bindings) if key is None else self._recall(key, seen, at_hand, bindings)
         return plan is not None and run.referee.accept(run.editor, self.info, root, matched, bindings, plan)
 
-    def _recall(self, key: tuple[object, ...], seen: list[object], at_hand: int, bindings: Items) -> Plan | None:
-        outcome, count = self._outcomes.get(key), len(seen)
-        while isinstance(outcome, Probe):
-            outcome = self._ask_again(outcome, seen)
+    def _recall(self, key: Key, seen: Seen, at_hand: int, bindings: Items) -> Plan | None:
+        outcome, count = key.value, seen.count
+        last: Key | None = key
+        while last is not None and isinstance(outcome, Probe):
+            last = self._ask_again(last, outcome, seen)
+            outcome = _UNREPEATABLE if last is None else last.value
         if isinstance(outcome, Template):
             return outcome.stamp(self.new, seen)
         if outcome is _UNREPEATABLE:
             return self._work_out(bindings)
-        del seen[count:]
-        return self._record(key, Recorder(self.run.read.root, seen, at_hand), bindings)
+        seen.count = count
+        return self._record(Recorder(self.run.read.root, key, seen, at_hand), bindings)
 
-    def _ask_again(self, probe: Probe, seen: list[object]) -> object:
-        frozen = probe.arguments
-        arguments: Items = (
-            (keys.thawed(frozen[0], seen),) if len(frozen) == 1 else tuple([keys.thawed(each, seen) for each in frozen])
-        )
+    def _ask_again(self, key: Key, probe: Probe, seen: Seen) -> Key | None:
         try:
-            answer = self.run.read.answer(probe.question, arguments)
+            answer = self.run.read.answer(probe.question, keys.thawed(probe.arguments, seen))
         except Declined:
             answer = DECLINED
         except Exception:
             # The rule itself must meet this, so that it gets the blame.
-            return _UNREPEATABLE
-        key = answer_key(answer, seen)
-        return _UNREPEATABLE if key is None else probe.outcomes.get(key)
+            return None
+        return add_answer(key, seen, answer)
 
-    def _record(self, key: tuple[object, ...], recorder: Recorder, bindings: Items) -> Plan | None:
+    def _record(self, recorder: Recorder, bindings: Items) -> Plan | None:
         read, new = self.run.read, self.new
         first, read.recorder = new.labels.count, recorder
         try:
@@ -138,16 +135,7 @@ class Candidate:
         finally:
             read.recorder = None
             new.clear()
-        self._forms += 1
-        if self._forms > _MAX_FORMS:
-            self._outcomes, self._forms = {}, 0
-        outcomes = self._outcomes
-        for probe, answer in recorder.path:
-            known = outcomes.setdefault(key, probe)
-            if not isinstance(known, Probe):
-                return plan
-            outcomes, key = known.outcomes, answer
-        outcomes[key] = _UNREPEATABLE if template is None else template
+        recorder.key.value = _UNREPEATABLE if template is None else template
         return plan
 
     def _work_out(self, bindings: Items) -> Plan | None:
@@ -159,6 +147,9 @@ class Candidate:
     def _build(self, bindings: Items) -> Plan | None:
         new = self.new
         new.declined = None
+        self._builds += 1
+        if self._builds > _MAX_BUILDS:
+            self._outcomes, self._builds = Key(), 0
         try:
             if mixes_types(new):
                 new.read.spoil()
@@ -237,6 +228,7 @@ class Run:
         self.new = Draft(self.read, module.labels, stage)
         self.editor = Editor(rewriter, self.new, firings)
         self.referee = Referee()
+        self.seen = Seen()
         self.remembering = True
         self.read.types.rules = [_TypeRule(self.new, rule).convert for rule in stage.types]
         self._matcher = stage.matcher
@@ -254,8 +246,8 @@ class Run:
             narrowed = choice.narrowed.get(name)
             choice = choice.narrow(name, bool(self.read.holder(name))) if narrowed is None else narrowed
         read = self.read
+        read.start(op)
         for candidate in choice.candidates:
-            read.start(op)
             if candidate.may_apply(read, op) and candidate.match(read, candidate, op):
                 return True
             if self.new.pending or self.new.loose:

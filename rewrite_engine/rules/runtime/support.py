@@ -11,8 +11,7 @@ from rewrite_engine.ir.attributes import Attribute
 from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, Invalid, Registry
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import Type
-from rewrite_engine.rules.runtime.keys import form_key, is_plain
-from rewrite_engine.rules.runtime.questions import DECLINED
+from rewrite_engine.rules.runtime.keys import NOTHING, is_plain
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Generated
 from rewrite_engine.rules.runtime.values import Data, Declined, decode, describe, is_unknown
@@ -31,12 +30,12 @@ def remembered(function: Generated) -> Generated:
     """For a def that reads only forms: compute it once for each, unless its result holds values."""
 
     def recall(read: Reader, *arguments: Data) -> Data:
-        key = form_key(function, arguments)
-        found = DECLINED if key is None else read.memo.get(key, DECLINED)
-        if found is DECLINED:
+        key = read.key_for(function, arguments)
+        found = key.value
+        if found is NOTHING:
             found = function(read, *arguments)
-            if key is not None and is_plain(found):
-                read.memo[key] = found
+            if is_plain(found):
+                key.value = found
         return found
 
     return recall

@@ -5,21 +5,25 @@ The promise: stamping a template gives the plan that running the rule would, dow
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, cast
 
 from rewrite_engine.ir.attributes import OpAttributes
 from rewrite_engine.ir.labels import label_of, number_of
-from rewrite_engine.ir.ops import Block, Op, Region, Value
+from rewrite_engine.ir.ops import NO_TYPE, Block, Op, Region, Result, Value
 from rewrite_engine.ir.types import DialectType, Type
 from rewrite_engine.rules.runtime import flow, keys
 from rewrite_engine.rules.runtime.drafting import UNPLACED, Draft
-from rewrite_engine.rules.runtime.keys import Unseen
+from rewrite_engine.rules.runtime.keys import Seen, Unseen
 from rewrite_engine.rules.runtime.planning import Plan
 from rewrite_engine.rules.runtime.stages import Site
 from rewrite_engine.rules.runtime.values import A_REGION, Data, Items
 
 # Stands for a place or a label that there is none of.
 _NONE: Final = -1
+# Shared by the plans that leave them empty.
+_NO_OPS: Final[list[Op]] = []
+_NO_VALUES: Final[list[Value]] = []
 
 
 class _BlockShape:
@@ -31,12 +35,12 @@ class _BlockShape:
         self.labels = labels
         self.located = located
 
-    def stamp(self, seen: list[object], root: Op, first: int) -> None:
+    def stamp(self, seen: Seen, root: Op, first: int) -> None:
         block = Block(self.label)
-        seen.append(block)
+        seen.add(block)
         for index in range(len(self.types)):
             label = label_of(first + self.labels[index])
-            seen.append(block.add_argument(self.types[index], label, root.pos if self.located else UNPLACED))
+            seen.add(block.add_argument(self.types[index], label, root.pos if self.located else UNPLACED))
 
 
 class _OpShape:
@@ -58,17 +62,22 @@ class _OpShape:
         self.original = _NONE
         self.is_cast = False
 
-    def stamp(self, seen: list[object], root: Op, first: int) -> Op:
+    def stamp(self, seen: Seen, root: Op, first: int) -> Op:
         operands = [_value(seen, place) for place in self.operands]
         label = "" if self.label == _NONE else label_of(first + self.label)
         if len(self.types) == 1:
             op = Op(self.name, operands, self.attrs, self.types[0], label, UNPLACED)
-            seen.append(op)
+            seen.add(op)
         else:
-            labels = [f"{label}#{index}" for index in range(len(self.types))]
-            op = Op.create(self.name, operands, self.attrs, self.types, labels, UNPLACED)
-            seen.append(op)
-            seen.extend(op.results)
+            op = Op(self.name, operands, self.attrs, NO_TYPE, "", UNPLACED)
+            seen.add(op)
+            op.outputs = (
+                tuple(Result(op, at, self.types[at], f"{label}#{at}") for at in range(len(self.types)))
+                if self.types
+                else ()
+            )
+            for result in op.outputs:
+                seen.add(result)
         if self.inherits:
             op.regions, op.successors = root.regions, root.successors
         elif self.regions:
@@ -99,9 +108,10 @@ class Template:
         self.unverified: list[tuple[int, Site]] = []
         # The places in the plan's flow, if it has one, and its edit with frozen arguments.
         self.flow: tuple[list[int], list[tuple[int, int]]] | None = None
-        self.edit: flow.Edit | None = None
+        self.action: Callable[..., None] | None = None
+        self.arguments: object = ()
 
-    def stamp(self, new: Draft, seen: list[object]) -> Plan | None:
+    def stamp(self, new: Draft, seen: Seen) -> Plan | None:
         root, first = new.read.root, new.labels.count
         new.labels.count = first + self.labels
         if not self.fires:
@@ -112,8 +122,8 @@ class Template:
             op = shape.stamp(seen, root, first)
             if shape.is_cast:
                 new.read.types.casts.add(op)
-        built = [_op(seen, place) for place in self.built]
-        values = [_value(seen, place) for place in self.values]
+        built = [_op(seen, place) for place in self.built] if self.built else _NO_OPS
+        values = _NO_VALUES if self.in_place and self.flow is None else [_value(seen, place) for place in self.values]
         top = None if self.top == _NONE else _op(seen, self.top)
         plan = Plan(built, top, self.in_place, values, keys.thawed(self.bindings, seen))
         if self.unverified:
@@ -121,12 +131,12 @@ class Template:
         if self.flow is not None:
             blocks, splices = self.flow
             plan.flow = flow.Flow([_block(seen, at) for at in blocks], [(_op(seen, at), i) for at, i in splices])
-        if self.edit is not None:
-            plan.edit = flow.Edit(self.edit.action, tuple([keys.thawed(each, seen) for each in self.edit.arguments]))
+        if self.action is not None:
+            plan.edit = flow.Edit(self.action, keys.thawed(self.arguments, seen))
         return plan
 
 
-def template_of(plan: Plan | None, new: Draft, seen: list[object], first: int) -> Template | None:
+def template_of(plan: Plan | None, new: Draft, seen: Seen, first: int) -> Template | None:
     """For a plan that has not been carried out, whose labels began at `first`. None if it cannot be repeated."""
     template = Template(new.labels.count - first, plan is not None)
     try:
@@ -138,7 +148,7 @@ def template_of(plan: Plan | None, new: Draft, seen: list[object], first: int) -
 
 
 class _Abstraction:
-    def __init__(self, template: Template, new: Draft, seen: list[object], first: int) -> None:
+    def __init__(self, template: Template, new: Draft, seen: Seen, first: int) -> None:
         self.template = template
         self.new = new
         self.seen = seen
@@ -178,9 +188,7 @@ class _Abstraction:
             splices = [(self._place(op), index) for op, index in plan.flow.splices]
             template.flow = [self._place(block) for block in blocks], splices
         if plan.edit is not None:
-            template.edit = flow.Edit(
-                plan.edit.action, tuple([keys.frozen(each, self.seen) for each in plan.edit.arguments])
-            )
+            template.action, template.arguments = plan.edit.action, keys.frozen(plan.edit.arguments, self.seen)
         template.bindings = keys.frozen(_shown(plan.bindings), self.seen)
 
     def _speaks_for_all(self, op: Op, outer: bool, blocks: list[Block]) -> bool:
@@ -193,7 +201,7 @@ class _Abstraction:
         return not outer and not op.results and op.next is op.block.end
 
     def _place(self, item: object) -> int:
-        place = keys.place_of(item, self.seen)
+        place = self.seen.place_of(item)
         if place < 0:
             raise Unseen
         return place
@@ -208,8 +216,9 @@ class _Abstraction:
         types, labels = [each.type for each in block.arguments], [self._label(each) for each in block.arguments]
         located = not any(each.loc == UNPLACED for each in block.arguments)
         self.template.blocks.append(_BlockShape(block.label, types, labels, located))
-        self.seen.append(block)
-        self.seen.extend(block.arguments)
+        self.seen.add(block)
+        for argument in block.arguments:
+            self.seen.add(argument)
 
     def _add_op(self, op: Op) -> _OpShape:
         root, results = self.new.read.root, op.results
@@ -225,9 +234,10 @@ class _Abstraction:
             shape.original = self._place(self.new.originals.get(op))
         shape.is_cast = op in self.new.read.types.casts
         self.template.ops.append(shape)
-        self.seen.append(op)
+        self.seen.add(op)
         if op.outputs is not None:
-            self.seen.extend(results)
+            for result in results:
+                self.seen.add(result)
         return shape
 
 
@@ -243,13 +253,13 @@ def _shown(bindings: Items) -> Items:
     return tuple([A_REGION if isinstance(item, Region) else item for item in bindings])
 
 
-def _value(seen: list[object], place: int) -> Value:
-    return cast(Value, seen[place])
+def _value(seen: Seen, place: int) -> Value:
+    return cast(Value, seen.items[place])
 
 
-def _op(seen: list[object], place: int) -> Op:
-    return cast(Op, seen[place])
+def _op(seen: Seen, place: int) -> Op:
+    return cast(Op, seen.items[place])
 
 
-def _block(seen: list[object], place: int) -> Block:
-    return cast(Block, seen[place])
+def _block(seen: Seen, place: int) -> Block:
+    return cast(Block, seen.items[place])

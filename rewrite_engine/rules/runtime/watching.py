@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, TypeAlias, cast
 
 from rewrite_engine.ir.journal import Entry, Erased, Headed, Inserted, Moved
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.rules.runtime import questions
+from rewrite_engine.rules.runtime.keys import Seen
 from rewrite_engine.rules.runtime.values import Data, Declined
 
 # A guard on uses that cannot hold with more than this many needs no new try until the count is back down.
@@ -29,6 +30,17 @@ class Answer:
         self.position = position
 
 
+_Table: TypeAlias = dict[Value, list[Op | Answer]]
+
+
+def _enlist(table: _Table, value: Value, listener: Op | Answer) -> None:
+    listeners = table.get(value) if value.watched else None
+    if listeners is None:
+        table[value], value.watched = [listener], True
+    elif listeners[-1] is not listener:
+        listeners.append(listener)
+
+
 class Watchers:
     """What is read is put down to the `answer` being worked out, or else to the `root` being tried.
 
@@ -44,22 +56,35 @@ class Watchers:
         self.answer: Answer | None = None
         self.woken: list[Op] = []
         self.waiting: dict[Op, None] = {}
-        self._by_op: dict[Value, list[Op | Answer]] = {}
-        self._by_uses: dict[Value, list[Op | Answer]] = {}
-        self._by_few_uses: dict[Value, list[Op | Answer]] = {}
+        self._by_op: _Table = {}
+        self._by_uses: _Table = {}
+        self._by_few_uses: _Table = {}
         self._heard = len(entries)
+        # What the root has read in this try: tables and values by turns, and whether that might be anything.
+        self._read = Seen()
+        self._read_anything = False
 
-    def _listen(self, table: dict[Value, list[Op | Answer]], value: Value) -> None:
-        listener = self.root if self.answer is None else self.answer
-        listeners = table.get(value)
-        if listeners is None:
-            table[value] = [listener]
-        elif listeners[-1] is not listener:
-            listeners.append(listener)
+    def end_try(self, fired: bool) -> None:
+        """A root at which a rule has fired is gone or will be tried again, and so need not listen."""
+        read = self._read
+        if not fired:
+            for index in range(0, read.count, 2):
+                _enlist(cast(_Table, read.items[index]), cast(Value, read.items[index + 1]), self.root)
+            if self._read_anything:
+                self.waiting[self.root] = None
+        read.count, self._read_anything = 0, False
+
+    def _listen(self, table: _Table, value: Value) -> None:
+        read = self._read
+        if self.answer is not None:
+            _enlist(table, value, self.answer)
+        elif not read.count or read.items[read.count - 1] is not value or read.items[read.count - 2] is not table:
+            read.add(table)
+            read.add(value)
 
     def watch_op(self, value: Value) -> None:
         """Hear if its op's name, attributes or operands change, or it is erased or moved."""
-        op = value.producer
+        op = value if isinstance(value, Op) else value.producer
         if self.enabled and op is not None and (op is not self.root or self.answer is not None):
             self._listen(self._by_op, op)
 
@@ -67,7 +92,7 @@ class Watchers:
         if self.answer is not None:
             self.answer.open = True
         elif self.enabled:
-            self.waiting[self.root] = None
+            self._read_anything = True
 
     def watch_argument(self, reads: int, subject: Data) -> None:
         """Listen for what a question declares that it reads, given its first argument."""
@@ -75,7 +100,9 @@ class Watchers:
             self.watch_all()
         if reads & questions.ROOT and self.answer is not None:
             self.answer.private = True
-        if isinstance(subject, Value):
+        if not reads & (questions.FEW_USES | questions.USES | questions.OP):
+            return
+        if isinstance(subject, (Op, Value)):
             if reads & (questions.FEW_USES | questions.USES):
                 self._watch_uses(subject, bool(reads & questions.USES))
             op = subject.producer
@@ -106,11 +133,11 @@ class Watchers:
                 self.watch_all()
 
     def watch_found(self, found: Data) -> None:
-        if isinstance(found, Value):
-            self.watch_op(found)
-        elif isinstance(found, tuple):
+        if isinstance(found, tuple):
             for item in found:
                 self.watch_found(item)
+        elif isinstance(found, (Op, Value)):
+            self.watch_op(found)
 
     def follow(self, answer: Answer) -> None:
         """Make whoever is asking depend on all that `answer` does."""
@@ -153,8 +180,8 @@ class Watchers:
                     if value.uses <= FEW:
                         self._wake(self._by_few_uses, value)
 
-    def _wake(self, table: dict[Value, list[Op | Answer]], value: Value) -> None:
-        if value in table:
+    def _wake(self, table: _Table, value: Value) -> None:
+        if value.watched and value in table:
             self._tell(table.pop(value), False)
 
     def _tell(self, listeners: list[Op | Answer], later: bool) -> None:
