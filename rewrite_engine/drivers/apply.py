@@ -87,3 +87,5 @@ def run_stage(recording: Recording, ruleset: RuleSet, stage: Stage, limit: int |
         if blamed is None:
             raise
         raise blamed from error
+    finally:
+        recording.module.labels.enter(None)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 from traceback import walk_tb
 
 from rewrite_engine.diagnostics import Diagnostic, Error, RuleError, Span, listed, note
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.ir.verifier import brief
-from rewrite_engine.rules.functions import catalogue
+from rewrite_engine.rules.functions import Builtin, catalogue
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.stages import Misbuilt
-from rewrite_engine.rules.runtime.values import Refused, describe, noun
+from rewrite_engine.rules.runtime.values import Data, Refused, describe, noun
 from rewrite_engine.text.module import Module
 
 _UNTYPED_CONSTANT = re.compile(r"\bconst\((?:[^(),]|\([^()]*\))*\)(?!\s*:)")
@@ -50,11 +51,19 @@ def reason_for(error: Exception) -> str:
         return str(error)
     if isinstance(error, RecursionError):
         return "it recurses too deeply"
+    for builtin, given in _calls(error):
+        return f"{builtin.name} cannot take {listed([f'{noun(each)}, {brief(describe(each))}' for each in given])}"
+    # It comes from one of the user's helpers.
+    return str(error) or type(error).__name__
+
+
+def _calls(error: Exception) -> Iterator[tuple[Builtin, Sequence[Data]]]:
+    """The built-in functions that were running, with their arguments."""
     for frame, _ in walk_tb(error.__traceback__):
         builtin = catalogue().get(frame.f_code.co_name.removesuffix("_"))
         if builtin and builtin.function.__code__ is frame.f_code:
             given = [frame.f_locals.get(name) for name in builtin.parameters]
             given += given.pop() or () if builtin.most is None else ()
-            return f"{builtin.name} cannot take {listed([f'{noun(each)}, {brief(describe(each))}' for each in given])}"
-    # It comes from one of the user's helpers.
-    return str(error) or type(error).__name__
+            yield builtin, given
+    question, arguments = getattr(error, "asked", (None, ()))
+    yield from ((builtin, arguments) for builtin in catalogue().values() if question and builtin.question is question)

@@ -45,9 +45,10 @@ class Greedy:
             first, fired = len(firings), -1
             while fired != len(firings) or watchers.woken:
                 fired = len(firings)
-                watchers.woken += [*watchers.waiting, *self.rewriter.spared]
+                spared, self.rewriter.spared = self.rewriter.spared, {}
+                watchers.woken.extend(watchers.waiting)
+                watchers.woken.extend([op for op in spared if op.live and self.rewriter.is_dead(op)])
                 watchers.waiting.clear()
-                self.rewriter.spared.clear()
                 self._settle(first)
         except LimitReached:
             self.run.editor.verify_built()
@@ -56,10 +57,11 @@ class Greedy:
 
     def _sweep(self, parent: Op) -> None:
         """The ops are listed first, since firings may move them."""
-        parent.live = _AHEAD
+        parent.live, firings, woken = _AHEAD, self.run.firings, self.watchers.woken
         for op in _regions_first(parent, []):
-            if op.live and self._visit(op):
-                self._settle(len(self.run.firings) - 1)
+            first = len(firings)
+            if op.live and (self._visit(op) or woken):
+                self._settle(first)
 
     def _visit(self, op: Op) -> bool:
         """Erase the op if it is dead, or else fire a rule at it. Say whether anything happened."""
@@ -82,7 +84,10 @@ class Greedy:
             if op.live and self._visit(op):
                 self.progress.check(self.run.firings[first].start)
                 self._hear()
-        worklist.clear()
+            elif self.watchers.woken:
+                self._hear()
+        if worklist:
+            worklist.clear()
 
     def _hear(self) -> None:
         """Queue the ops that the last edits concern."""

@@ -57,11 +57,11 @@ class Effects:
 
         The answer depends on the ops inside it, and on which of their operands and its own are constants.
         """
-        for inner in op.nested():
-            kind = self._kind(inner.name)
-            if kind.may_trap or kind.own_effect(inner) in ("reads", "writes"):
-                return False
-            risky = kind.risky
-            if risky is not None and risky.safe_if is not None and not risky.safe_if(inner, risky.plain(inner.attrs)):
-                return False
-        return True
+        return all(self._is_safe(inner) for inner in op.nested()) if op.regions else self._is_safe(op)
+
+    def _is_safe(self, op: Op) -> bool:
+        kind = self._kind(op.name)
+        if kind.may_trap or kind.own_effect(op) in ("reads", "writes"):
+            return False
+        risky = kind.risky
+        return risky is None or risky.safe_if is None or risky.safe_if(op, risky.plain(op.attrs))

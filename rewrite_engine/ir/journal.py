@@ -11,6 +11,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, TypeVar
 
+from mypy_extensions import mypyc_attr
+
 from rewrite_engine.ir.ops import Argument, Block, Location, Op, Value
 
 if TYPE_CHECKING:
@@ -25,8 +27,9 @@ Found = TypeVar("Found")
 _ATTEMPTS: Final = 100
 
 
+@mypyc_attr(acyclic=True)
 class Entry:
-    """One edit to `op`."""
+    """One edit to `op`. No op leads back to an entry, so the cycle collector need not know of them."""
 
     __slots__ = ("applied", "op")
 
@@ -42,6 +45,7 @@ class Entry:
         return []
 
 
+@mypyc_attr(acyclic=True)
 class Presence(Entry):
     """An op comes or goes, with all that it holds. It remembers its neighbours either way."""
 
@@ -81,6 +85,7 @@ class Presence(Entry):
         return [value for inner in op.nested() for value in inner.operands] if op.regions else op.operands
 
 
+@mypyc_attr(acyclic=True)
 class Inserted(Presence):
     __slots__ = ()
 
@@ -91,6 +96,7 @@ class Inserted(Presence):
             self.link(1)
 
 
+@mypyc_attr(acyclic=True)
 class Erased(Presence):
     __slots__ = ()
 
@@ -101,6 +107,7 @@ class Erased(Presence):
             self.unlink()
 
 
+@mypyc_attr(acyclic=True)
 class Moved(Entry):
     """An op goes in front of `anchor`, with all that it holds."""
 
@@ -124,6 +131,7 @@ class Moved(Entry):
         return self.op.operands
 
 
+@mypyc_attr(acyclic=True)
 class Relabelled(Entry):
     """A result of `op`, or an argument of one of its blocks, takes another label, just before it moves."""
 
@@ -140,6 +148,7 @@ class Relabelled(Entry):
         self.applied = not self.applied
 
 
+@mypyc_attr(acyclic=True)
 class Rewired(Entry):
     """One operand changes."""
 
@@ -164,6 +173,7 @@ class Rewired(Entry):
         return [self.value, operands[self.index]] if self.index < len(operands) else [self.value]
 
 
+@mypyc_attr(acyclic=True)
 class Became(Entry):
     """An op turns into another with the same results, so that its users need not change."""
 
@@ -193,6 +203,7 @@ class Became(Entry):
         return self.operands + self.op.operands
 
 
+@mypyc_attr(acyclic=True)
 class Retyped(Entry):
     """A result of `op`, or an argument of one of its blocks, changes its type."""
 
@@ -209,6 +220,7 @@ class Retyped(Entry):
         self.applied = not self.applied
 
 
+@mypyc_attr(acyclic=True)
 class Listed(Entry):
     """An empty block `comes` to a region of `op` at this index, or goes from there."""
 
@@ -230,6 +242,7 @@ class Listed(Entry):
         self.applied = not self.applied
 
 
+@mypyc_attr(acyclic=True)
 class Headed(Entry):
     """A block of `op` takes another label and other arguments."""
 

@@ -47,7 +47,7 @@ class Value:
     links: Op | list[Op] | None
     # Compiled, these share a word with the first two fields of `Op`, which makes an op a tenth smaller.
     uses: i32
-    # False as long as no rule has waited for it to change.
+    # False as long as no run has had to hear of changes to it.
     watched: bool
 
     def __init__(self, type: Type, label: str) -> None:
@@ -293,6 +293,8 @@ class Op(Value):
     def nested(self) -> list[Op]:
         """`walk` as a list, which is quicker where all of it is wanted."""
         found = [self]
+        if not self.regions:
+            return found
         # The ops from which to go on to the ends of their blocks.
         stack: list[Op] = []
         self._push_blocks(stack)
@@ -354,6 +356,14 @@ class Block:
     def last(self) -> Op | None:
         return None if self.end.prev is self.end else self.end.prev
 
+    def ops(self) -> list[Op]:
+        """Quicker than iterating, where all of them are wanted."""
+        found, op = [], self.end.next
+        while op is not self.end:
+            found.append(op)
+            op = op.next
+        return found
+
     def __iter__(self) -> Iterator[Op]:
         end = self.end
         op = end.next
@@ -363,12 +373,15 @@ class Block:
 
 
 class Region:
-    __slots__ = ("blocks", "parent")
+    """`fresh` is -1, unless this is the body of a function that counts its own `Labels`."""
+
+    __slots__ = ("blocks", "fresh", "parent")
 
     parent: Op
 
     def __init__(self, blocks: Sequence[Block] = ()) -> None:
         self.blocks: list[Block] = list(blocks)
+        self.fresh = -1
         for block in self.blocks:
             block.region = self
 

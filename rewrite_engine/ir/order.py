@@ -8,6 +8,8 @@ from rewrite_engine.ir.ops import Op
 
 # Room between neighbours for the ops inserted later.
 GAP: Final = 1 << 32
+# Looking at so many ops is quicker than numbering one.
+_NEARBY: Final = 32
 
 
 class Order:
@@ -18,8 +20,9 @@ class Order:
 
     def number(self, op: Op) -> int:
         numbers = self._numbers
-        if op in numbers:
-            return numbers[op]
+        known = numbers.get(op)
+        if known is not None:
+            return known
         end = op.block.end
         before, after, count = op.prev, op.next, 1
         while before is not end and before not in numbers:
@@ -37,6 +40,11 @@ class Order:
 
     def precedes(self, op: Op, other: Op) -> bool:
         """For two ops of one block. Numbering one may renumber the other, so that comes first."""
+        nearby = other
+        for _ in range(_NEARBY):
+            nearby = nearby.prev
+            if nearby is op or not nearby.name:
+                return nearby is op
         self.number(other)
         return self.number(op) < self.number(other)
 
@@ -46,7 +54,8 @@ class Order:
         return sorted(ops, key=self.number)
 
     def forget(self, op: Op) -> None:
-        self._numbers.pop(op, None)
+        if self._numbers:
+            self._numbers.pop(op, None)
 
     def reaches(self, op: Op, user: Op) -> bool:
         """Whether `op` comes earlier in the block of `user` or of an op around it."""

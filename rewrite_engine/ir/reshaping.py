@@ -11,6 +11,7 @@ from rewrite_engine.ir.ops import Argument, Block, Op, Region, Value
 from rewrite_engine.ir.rewriter import Rewriter
 
 _NEARBY: Final = 8
+_BLOCK_LABELS: Final = [f"^bb{number}" for number in range(256)]
 
 
 class Reshaper:
@@ -22,7 +23,9 @@ class Reshaper:
 
     def index_of(self, block: Block) -> int:
         blocks, near = block.region.blocks, self._near
-        for which in 0, 1:
+        if blocks[-1] is block:
+            return len(blocks) - 1
+        for which in range(2):
             for index in range(max(near[which] - _NEARBY, 0), min(near[which] + _NEARBY, len(blocks))):
                 if blocks[index] is block:
                     near[which] = index
@@ -60,13 +63,17 @@ class Reshaper:
 
     def move(self, op: Op, before: Op, backwards: bool) -> None:
         """Move an op under fresh labels. Unless it goes `backwards` in the text, those inside it could clash too."""
-        for inner in op.nested() if op.regions and not backwards else ():
+        if op.regions and not backwards:
+            self._relabel_inside(op)
+        self.rewriter.move(op, before, self.labels.take() if op.outputs is None or op.outputs else "")
+
+    def _relabel_inside(self, op: Op) -> None:
+        for inner in op.nested():
             for block in inner.blocks():
                 for argument in block.arguments:
-                    self.rewriter.make(Relabelled(inner, argument, next(self.labels)))
+                    self.rewriter.make(Relabelled(inner, argument, self.labels.take()))
             if inner is not op:
-                self.rewriter.relabel(inner, next(self.labels))
-        self.rewriter.move(op, before, next(self.labels) if op.outputs is None or op.outputs else "")
+                self.rewriter.relabel(inner, self.labels.take())
 
     def retarget(self, branch: Op, old: Block, new: Block) -> None:
         labels = [result.label for result in branch.results]
@@ -113,4 +120,5 @@ class Reshaper:
 
 def next_label(region: Region) -> str:
     """It may be taken, and then the printer picks another."""
-    return f"^bb{len(region.blocks)}"
+    count = len(region.blocks)
+    return _BLOCK_LABELS[count] if count < len(_BLOCK_LABELS) else f"^bb{count}"

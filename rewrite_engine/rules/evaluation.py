@@ -9,13 +9,14 @@ from typing import TypeAlias
 from rewrite_engine.diagnostics import Span
 from rewrite_engine.rules import model
 from rewrite_engine.rules.functions import Builtin
+from rewrite_engine.rules.runtime.coercing import spread
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.operators import OPERATORS, fields_of
 from rewrite_engine.rules.runtime.planning import offer
 from rewrite_engine.rules.runtime.reading import HELPER
 from rewrite_engine.rules.runtime.stages import Site
 from rewrite_engine.rules.runtime.support import op_name, parse_literal, unmet
-from rewrite_engine.rules.runtime.values import Data, Items, spread
+from rewrite_engine.rules.runtime.values import Data, Items
 
 Bindings: TypeAlias = Mapping[str, Data]
 # Gives the bindings for each way in which some clauses hold.

@@ -15,11 +15,12 @@ from rewrite_engine.rules import model
 from rewrite_engine.rules.evaluation import Bindings, Evaluator
 from rewrite_engine.rules.resolve import holes
 from rewrite_engine.rules.ruleset import RuleSet
+from rewrite_engine.rules.runtime.coercing import spread
 from rewrite_engine.rules.runtime.planning import Plan
 from rewrite_engine.rules.runtime.reading import BODY, NUMBER, OBSTACLE, PRODUCER
 from rewrite_engine.rules.runtime.running import MIXED_TYPES, Run, closes_cycle, mixes_types
 from rewrite_engine.rules.runtime.support import other_attributes, types_of
-from rewrite_engine.rules.runtime.values import Data, Declined, TypeChanged, describe, spread
+from rewrite_engine.rules.runtime.values import Data, Declined, TypeChanged, describe
 
 # Added to the progress of an attempt that has matched its whole source, and again once its clauses hold.
 _PHASE = 100_000

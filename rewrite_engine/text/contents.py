@@ -24,13 +24,19 @@ class Contents:
     section, group and key: hex strings as blobs, and other values as their text.
     """
 
-    op: Op
-
     def __init__(self, source: Source, registry: Registry) -> None:
         self.source = source
         self.registry = registry
         self.aliases: dict[str, Interned] = {}
         self.resources: dict[str, dict[str, dict[str, Blob | str]]] = {}
+
+    @property
+    def op(self) -> Op:
+        return self._op
+
+    @op.setter
+    def op(self, op: Op) -> None:
+        self._op, op.is_top = op, True
 
     @cached_property
     def labels(self) -> Labels:

@@ -41,7 +41,9 @@ def read_contents(module: Contents, memos: bool = True) -> None:
             module.op = Op.create(_TOP, [], NO_ATTRIBUTES, (), (), 0, [region])
             module.op.activate()
             builder.placed.append(module.op)
-        module.op.is_top = True
+        for op in module.op.children():
+            if len(op.regions) == 1:
+                op.regions[0].fresh = 0
         verify_placement(unlike(builder.placed, module.registry) if memos else builder.placed, module)
 
 

@@ -157,7 +157,7 @@ class Writer:
 
     def as_list(self, node: model.Expression) -> str:
         code = self.expression(node)
-        return code if self.kind(node).must_be(LIST) else f"{self.output.runtime('values', 'spread')}({code})"
+        return code if self.kind(node).must_be(LIST) else f"{self.output.runtime('coercing', 'spread')}({code})"
 
     def _entry(self, entry: model.Entry) -> str:
         code = self.expression(entry.value)

@@ -5,13 +5,15 @@ signature, and its docstring is its documentation. It raises `Declined` when it 
 the rule does not fire, and `Invalid` when the rule is at fault.
 
 A function reads nothing but forms, unless it says more with `@reads`. One whose first parameter is `read` gets the
-reader there, and one whose first is `new` gets the draft, and so may build.
+reader there, and one whose first is `new` gets the draft, and so may build. A module that is compiled holds only
+functions with `@reads`.
 """
 
 from collections.abc import Callable
 from functools import cache, cached_property
 from importlib import import_module
-from types import FunctionType
+from importlib.machinery import ExtensionFileLoader, SourceFileLoader
+from types import FunctionType, ModuleType
 from typing import TYPE_CHECKING, get_type_hints
 
 from rewrite_engine.rules.runtime.questions import Question
@@ -24,11 +26,14 @@ _VARIADIC = 0x04
 
 
 class Builtin:
-    """`context` is `read`, `new` or nothing. `most` is None for a function that takes any number of arguments."""
+    """`context` is `read`, `new` or nothing. `most` is None for a function that takes any number of arguments.
 
-    def __init__(self, target: Question | Callable[..., Data]) -> None:
+    `function` is the one in the source, which has the signature, though a `question` may hold it compiled.
+    """
+
+    def __init__(self, target: Question | Callable[..., Data], source: Callable[..., Data] | None = None) -> None:
         self.question = target if isinstance(target, Question) else None
-        self.function = function = target.function if isinstance(target, Question) else target
+        self.function = function = source or _function_of(target)
         self.reads = self.question.reads if self.question else 0
         self.module, self.python_name = function.__module__, function.__name__
         self.name = self.python_name.removesuffix("_")
@@ -63,8 +68,22 @@ def catalogue() -> dict[str, Builtin]:
 
     found = {}
     for info in pkgutil.iter_modules(__path__, f"{__name__}."):
-        for name, target in vars(import_module(info.name)).items():
-            function = target.function if isinstance(target, Question) else target
+        module = import_module(info.name)
+        for name, target in vars(_uncompiled(module)).items():
+            function = _function_of(target)
             if isinstance(function, FunctionType) and function.__module__ == info.name and name[0] != "_":
-                found[name.removesuffix("_")] = Builtin(target)
+                found[name.removesuffix("_")] = Builtin(getattr(module, name), function)
     return found
+
+
+def _function_of(target: Question | Callable[..., Data]) -> Callable[..., Data]:
+    return target.function if isinstance(target, Question) else target
+
+
+def _uncompiled(module: ModuleType) -> ModuleType:
+    """Compiling drops annotations and docstrings."""
+    if not isinstance(module.__loader__, ExtensionFileLoader):
+        return module
+    twin = ModuleType(module.__name__)
+    SourceFileLoader(twin.__name__, f"{__path__[0]}/{twin.__name__.rpartition('.')[2]}.py").exec_module(twin)
+    return twin

@@ -7,10 +7,11 @@ from functools import partial
 from rewrite_engine.ir.attributes import Attribute, OpAttributes
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.rules.functions.ops import has_no_effects, has_one_use
+from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.questions import OP, reads
 from rewrite_engine.rules.runtime.reading import Reader
-from rewrite_engine.rules.runtime.values import Data, Declined, Replacements, as_op
+from rewrite_engine.rules.runtime.values import Data, Declined, Replacements
 
 
 def _annotations(op: Op) -> dict[str, Attribute]:

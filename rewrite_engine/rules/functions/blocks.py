@@ -9,14 +9,15 @@ from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.dominance import BlockDominance
 from rewrite_engine.ir.ops import Argument, Block, Op, Region, Value
 from rewrite_engine.ir.reshaping import Reshaper
-from rewrite_engine.rules.functions.regions import Values, yielded
+from rewrite_engine.rules.functions.nesting import yielded
 from rewrite_engine.rules.runtime import flow
+from rewrite_engine.rules.runtime.coercing import Values, as_op, spread
 from rewrite_engine.rules.runtime.drafting import UNPLACED, Draft, check_arguments
 from rewrite_engine.rules.runtime.flow import Edit
 from rewrite_engine.rules.runtime.questions import ANYTHING, FOUND, LINKS, OP, ROOT, SEARCH, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Site
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, as_op, describe, spread
+from rewrite_engine.rules.runtime.values import Data, Declined, Items, describe
 
 
 def _placed(block: Data) -> Block:

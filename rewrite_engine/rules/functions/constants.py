@@ -9,14 +9,15 @@ from rewrite_engine.ir.definitions import OpDef
 from rewrite_engine.ir.dense import DenseAttr, ElementsAttr
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import ComplexType, TensorType, Type, element_type
-from rewrite_engine.rules.functions.regions import ops_between
+from rewrite_engine.rules.functions.nesting import ops_between
 from rewrite_engine.rules.functions.types import Typed, type_of
+from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.dependence import inputs_of
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.questions import ANYTHING, CONSTANTS, OP, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Site
-from rewrite_engine.rules.runtime.values import MAX_LENGTH, Data, Declined, Items, Number, as_op, constant_of, number
+from rewrite_engine.rules.runtime.values import MAX_LENGTH, Data, Declined, Items, Number, constant_of, number
 
 _SITE = Site(None)
 

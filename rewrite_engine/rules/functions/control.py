@@ -8,9 +8,10 @@ from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.functions.types import Typed, type_of
+from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.questions import INSIDE, OP, ROOT, reads
 from rewrite_engine.rules.runtime.reading import Reader
-from rewrite_engine.rules.runtime.values import Data, Declined, Refused, as_op, describe, joined
+from rewrite_engine.rules.runtime.values import Data, Declined, Refused, describe, joined
 
 
 def decline(*reason: Data) -> NoReturn:

@@ -13,12 +13,13 @@ from rewrite_engine.ir.types import INDEX
 from rewrite_engine.rules.functions.constants import const
 from rewrite_engine.rules.functions.lists import range_
 from rewrite_engine.rules.runtime.affine import as_expression, as_term, operate
+from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.questions import OP, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Site
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, as_op
+from rewrite_engine.rules.runtime.values import Data, Declined, Items
 
 Term: TypeAlias = int | AffineExpr
 

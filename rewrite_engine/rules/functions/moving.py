@@ -1,48 +1,17 @@
-"""Moving and cloning ops, and where values are defined. An edit must be the rule's result."""
+"""Moving and cloning ops. An edit must be the rule's result."""
 
 from __future__ import annotations
 
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Argument, Block, Op, Value
 from rewrite_engine.ir.reshaping import Reshaper
-from rewrite_engine.rules.functions.regions import Values
-from rewrite_engine.rules.runtime.dependence import inputs_of
+from rewrite_engine.rules.runtime.coercing import Values, as_op, as_placed, spread
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.flow import Edit
-from rewrite_engine.rules.runtime.placement import is_within
-from rewrite_engine.rules.runtime.questions import ANYTHING, INSIDE, OP, ROOT, reads
+from rewrite_engine.rules.runtime.moves import CHECK_MOVE, move
+from rewrite_engine.rules.runtime.questions import ANYTHING, INSIDE, OP, reads
 from rewrite_engine.rules.runtime.reading import Reader
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, as_op, describe, spread
-
-
-def _placed(value: Data) -> Op:
-    op = as_op(value)
-    if not op.live or op.parent is None:
-        raise Invalid(f"expected an op inside the module, not {describe(value)}")
-    return op
-
-
-@reads(OP | INSIDE)
-def inputs(read: Reader, op: Value) -> tuple[Value, ...]:
-    """The op's operands, and the values from outside that its regions use."""
-    return tuple(inputs_of(as_op(op)))
-
-
-@reads(ROOT)
-def defined_outside(read: Reader, values: Values, op: Value) -> bool:
-    """Whether none of the values is defined within the op's regions."""
-    outer = as_op(op)
-    for value in spread(values):
-        read.watchers.watch_op(value)
-        if is_within(value.block.region.parent if isinstance(value, Argument) else as_op(value).parent, outer):
-            return False
-    return True
-
-
-@reads(ANYTHING)
-def dominates(read: Reader, value: Value, op: Value) -> bool:
-    """Whether the value, or an op, comes first on every path to this op, and where that could use it."""
-    return read.branches.dominates(value, _placed(op))
+from rewrite_engine.rules.runtime.values import Declined, Items, describe
 
 
 def move_before(new: Draft, op: Value, anchor: Value) -> Edit:
@@ -64,92 +33,8 @@ def move_to_end(new: Draft, op: Value, block: Block) -> Edit:
 
 
 def _checked_move(new: Draft, op: Value, place: Value | Block, after: bool) -> Edit:
-    new.read.ask(_check_move, (op, place, after))
-    return Edit(_move, (op, place, after))
-
-
-def _anchor(read: Reader, place: Value | Block, after: bool) -> Op:
-    """The op, or the end of a block, to go in front of."""
-    if not isinstance(place, Block):
-        return _placed(place).next if after else _placed(place)
-    return place.end if _may_stand_last(read, place) else _placed(place.end.prev)
-
-
-def _may_stand_last(read: Reader, block: Block) -> bool:
-    kind = read.registry.get(block.region.parent.name)
-    return kind is not None and kind.no_terminator
-
-
-def _move(read: Reader, shaper: Reshaper, value: Value, place: Value | Block, after: bool) -> None:
-    op, anchor = as_op(value), _anchor(read, place, after)
-    shaper.move(op, anchor, not op.regions or is_within(op, anchor) or read.placement.order.reaches(anchor, op))
-
-
-@reads(ROOT)
-def _check_move(read: Reader, value: Value, place: Value | Block, after: bool) -> None:
-    op, anchor = _placed(value), _anchor(read, place, after)
-    if reason := _misplacement(read, op, anchor) or _broken_use(read, op, anchor) or _conflict(read, op, anchor):
-        read.watchers.watch_all()
-        raise Declined("{} cannot move there: {}", op.name, reason)
-
-
-def _misplacement(read: Reader, op: Op, anchor: Op) -> str:
-    if anchor is op or anchor is op.next:
-        return "it is there already"
-    if op.next is op.block.end and not _may_stand_last(read, op.block):
-        return "it ends its block"
-    if anchor is anchor.block.end and not _may_stand_last(read, anchor.block):
-        return "it would follow a terminator"
-    if is_within(anchor, op):
-        return "it would be inside itself"
-    if op.block.region is not anchor.block.region and _scope(read, op) is not _scope(read, anchor):
-        return "it would mean something else in that region"
-    return ""
-
-
-def _scope(read: Reader, op: Op) -> Op | None:
-    """The nearest op around this one that values do not enter, or that gives meaning to what it holds."""
-    around = op.parent
-    while around is not None:
-        kind = read.registry.get(around.name)
-        if kind is None or kind.open or kind.isolated or kind.masks or (kind.no_terminator and kind.graph):
-            break
-        around = around.parent
-    return around
-
-
-def _broken_use(read: Reader, op: Op, anchor: Op) -> str:
-    for value in inputs_of(op):
-        if not read.branches.dominates(value, anchor):
-            return f"{describe(value)} is not defined yet"
-    if is_within(op, anchor):
-        return ""
-    for result in op.results:
-        for user in result.users():
-            if not read.branches.precedes(anchor, user):
-                return f"{user.name} could no longer use it"
-    return ""
-
-
-def _conflict(read: Reader, op: Op, anchor: Op) -> str:
-    registry, order = read.registry, read.placement.order
-    if op.block is not anchor.block:
-        kind = registry.get(op.name)
-        # Such as the index of a loop, which may only leave the ops of other dialects.
-        is_tied = kind is not None and kind.verify_in_context is not None and not op.operands
-        if is_tied and (op.parent is not anchor or anchor.dialect == op.dialect):
-            return "it belongs to an op around it"
-        return "" if registry.is_speculatable(op) else "it has effects or may trap, and would leave its block"
-    if registry.is_speculatable(op):
-        return ""
-    is_later = anchor is anchor.block.end or order.number(op) < order.number(anchor)
-    other, stop = (op.next, anchor) if is_later else (anchor, op)
-    writes = registry.effect(op) == "writes"
-    while other is not stop:
-        if not registry.is_speculatable(other) if writes else registry.effect(other) == "writes":
-            return f"it would pass {other.name}, and one of them may write"
-        other = other.next
-    return ""
+    new.read.ask(CHECK_MOVE, (op, place, after))
+    return Edit(move, (op, place, after))
 
 
 def clone(new: Draft, op: Value, old: Values = None, replacements: Values = None) -> Op:
@@ -176,7 +61,7 @@ def _check_replacement(read: Reader, old: Items, new: Items) -> None:
     if not any(value.uses for value in old):
         raise Declined("nothing uses {}", old)
     for value, replacement in zip(old, new, strict=True):
-        first = value.block.end.next if isinstance(value, Argument) else _placed(value).next
+        first = value.block.end.next if isinstance(value, Argument) else as_placed(value).next
         if value is replacement or not read.branches.dominates(replacement, first):
             raise Declined("{} is not defined before {}", replacement, value)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Argument, Op, Region, Value
 from rewrite_engine.ir.types import Type
+from rewrite_engine.rules.runtime.coercing import as_op, spread
 from rewrite_engine.rules.runtime.questions import (
     ANYTHING,
     CONSTANTS,
@@ -18,7 +19,7 @@ from rewrite_engine.rules.runtime.questions import (
     reads,
 )  # fmt: skip
 from rewrite_engine.rules.runtime.reading import Reader
-from rewrite_engine.rules.runtime.values import Data, as_op, describe, spread
+from rewrite_engine.rules.runtime.values import Data, describe
 
 
 def _results(value: Value) -> tuple[Value, ...]:
@@ -28,7 +29,10 @@ def _results(value: Value) -> tuple[Value, ...]:
 
 
 def _uses(value: Value) -> int:
-    return sum([result.uses for result in _results(value)])
+    count = 0
+    for result in _results(value):
+        count += result.uses
+    return count
 
 
 @reads(FEW_USES)

@@ -7,13 +7,14 @@ from typing import TypeAlias
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import DYNAMIC, MemRefType, ShapedType, TensorType, Type
+from rewrite_engine.rules.runtime.coercing import as_op, spread
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.questions import OP, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.refining import Refinement, accepts
 from rewrite_engine.rules.runtime.stages import Site
 from rewrite_engine.rules.runtime.support import op_name
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, as_op, describe, spread
+from rewrite_engine.rules.runtime.values import Data, Declined, Items, describe
 
 Refined: TypeAlias = Items | Value | Type
 

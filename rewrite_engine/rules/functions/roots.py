@@ -5,13 +5,14 @@ from __future__ import annotations
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.reshaping import Reshaper
+from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.flow import Edit
 from rewrite_engine.rules.runtime.joining import CROWD, NEAREST, Join
 from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.questions import ANYTHING, ROOT, reads
 from rewrite_engine.rules.runtime.reading import Reader
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, Replacements, as_op, describe
+from rewrite_engine.rules.runtime.values import Data, Declined, Items, Replacements, describe
 
 
 def replace(new: Draft, ops: Items, results: Items) -> Data:

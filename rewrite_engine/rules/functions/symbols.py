@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from rewrite_engine.ir.attributes import StringAttr
-from rewrite_engine.ir.copying import same_op
+from rewrite_engine.ir.copying import result_labels, same_op
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.parts import holds_elided
 from rewrite_engine.ir.types import FunctionType, Type
 from rewrite_engine.rules.functions.types import type_of
+from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.questions import FOUND, KEPT, ROOT, SEARCH, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.symbols import own_name
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, as_op, describe
+from rewrite_engine.rules.runtime.values import Data, Declined, Items, describe
 
 
 @reads(ROOT | FOUND)
@@ -62,9 +63,19 @@ def define(new: Draft, op: Value) -> str:
         taken = symbols.find(table, name)
     op.attrs = asked.replacing("sym_name", StringAttr(name))
     alike.append(op)
+    _name_apart(new, op)
     block, definition = table.regions[0].blocks[0], new.registry.get(table.name)
     new.homes[op] = block.end if definition and definition.no_terminator else block.end.prev
     return name
+
+
+def _name_apart(new: Draft, op: Op) -> None:
+    """The results of an op that leaves its function need labels that no function has."""
+    scope = new.labels.scope
+    new.labels.enter(None)
+    for result, label in zip(op.results, result_labels(new.labels, len(op.results)), strict=True):
+        result.label = label
+    new.labels.enter(scope)
 
 
 def function_type(inputs: Items, results: Items) -> Type:

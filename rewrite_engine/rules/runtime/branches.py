@@ -54,7 +54,7 @@ class Branches:
                 return False
         if around.block is first.block:
             end, order = first.block.end, self.rewriter.order
-            return around is first or around is end or (first is not end and order.number(first) < order.number(around))
+            return around is first or around is end or (first is not end and order.precedes(first, around))
         self._index(region)
         if region not in self._dominance:
             self._dominance[region] = BlockDominance(region)
@@ -73,12 +73,16 @@ class Branches:
             self._ops, self._to, self._dominance = {}, {}, {}
         for entry in rewriter.entries[self._heard :] if self._ops else []:
             if isinstance(entry, Listed):
-                self._dominance.pop(entry.block.region, None)
+                self._forget_dominance(entry.block)
             elif entry.op.successors:
                 self._note(entry.op)
-                if isinstance(entry, Presence | Moved):
-                    self._dominance.pop(entry.op.block.region, None)
+                if isinstance(entry, (Presence, Moved)):
+                    self._forget_dominance(entry.op.block)
         self._heard, self._rollbacks = len(rewriter.entries), rewriter.rollbacks
+
+    def _forget_dominance(self, block: Block) -> None:
+        if self._dominance:
+            self._dominance.pop(block.region, None)
 
     def _note(self, op: Op) -> None:
         if op.successors and op.live and op.block.region in self._ops:

@@ -10,9 +10,10 @@ from rewrite_engine.ir.definitions import SEGMENT_SIZES, AttributeKind, Invalid,
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.opdef.kinds import UNIT_KIND
+from rewrite_engine.rules.runtime.coercing import spread
 from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.reading import Reader
-from rewrite_engine.rules.runtime.values import Data, describe, encode, encode_like, spread
+from rewrite_engine.rules.runtime.values import Data, describe, encode, encode_like
 
 
 def encoded(read: Reader, definition: OpDef, name: str, value: Data) -> Attribute | None:

@@ -11,8 +11,9 @@ def inputs_of(op: Op) -> list[Value]:
     """An op's operands, and the values from outside that its regions use."""
     if not op.regions:
         return op.operands
-    inside = dict.fromkeys(op.nested())
-    return [value for inner in inside for value in inner.operands if holder_of(value) not in inside]
+    ops = op.nested()
+    inside = set(ops)
+    return [value for inner in ops for value in inner.operands if holder_of(value) not in inside]
 
 
 class Dependence:

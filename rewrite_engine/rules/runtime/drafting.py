@@ -15,10 +15,11 @@ from rewrite_engine.ir.ops import WIDE, Block, Op, Region, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import verify_op
 from rewrite_engine.rules.runtime import composing, flow, keys, questions, splitting
+from rewrite_engine.rules.runtime.coercing import spread
 from rewrite_engine.rules.runtime.questions import Question
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import CAST, Misbuilt, Site, Stage
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, describe, spread
+from rewrite_engine.rules.runtime.values import Data, Declined, Items, describe
 
 # The position of a new op until it takes that of the op it helps to replace.
 UNPLACED: Final = -1

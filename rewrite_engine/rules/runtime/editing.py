@@ -127,15 +127,18 @@ class Editor:
             _take_labels(plan.top, root)
         values = plan.values
         placed = flow.add_blocks(self.new.read, self.shaper, root, added.blocks, plan.built, values)
-        homes = plan.homes or {}
-        for op, anchor in [(op, homes.get(op, root)) for op in plan.built] + placed:
+        for op in plan.built:
             _locate(op, root.pos, loc)
-            self.rewriter.insert(op, anchor)
-        self.unverified.update(plan.unverified or {})
+            self.rewriter.insert(op, root if plan.homes is None else plan.homes.get(op, root))
+        for op in placed:
+            _locate(op, root.pos, loc)
+            self.rewriter.insert(op, op.block.end)
+        if plan.unverified is not None:
+            self.unverified.update(plan.unverified)
         for placeholder, index in added.splices:
             flow.splice(self.shaper, placeholder, root.regions[index], values)
         self._replace(root, values)
-        for placeholder, _ in added.splices[::-1]:
+        for placeholder, _ in reversed(added.splices):
             if placeholder.live:
                 self.rewriter.erase(placeholder)
 
@@ -228,6 +231,8 @@ def verify_each(program: Program, ops: list[Op]) -> None:
 
 def _fused(root: Op, matched: tuple[Op, ...]) -> Location:
     loc = root.loc
+    if len(matched) == 2:
+        return matched[1].loc, matched[0].loc, loc
     for inner in matched:
         loc = (inner.loc, loc)
     return loc
@@ -236,10 +241,12 @@ def _fused(root: Op, matched: tuple[Op, ...]) -> Location:
 def _locate(op: Op, pos: int, loc: Location) -> None:
     if op.pos == UNPLACED:
         op.pos, op.loc = pos, loc
-    if op.regions:
-        for inner in op.nested():
-            if inner.pos == UNPLACED:
-                inner.pos, inner.loc = pos, loc
+    for region in op.regions:
+        for block in region.blocks:
+            inner = block.end.next
+            while inner is not block.end:
+                _locate(inner, pos, loc)
+                inner = inner.next
 
 
 def _take_labels(op: Op, old: Op) -> None:

@@ -12,7 +12,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Final
 
 from rewrite_engine.ir.definitions import Invalid, Registry
-from rewrite_engine.ir.ops import Block, Op, Region, Value
+from rewrite_engine.ir.ops import Block, Op, Region, Result, Value
 from rewrite_engine.ir.reshaping import Reshaper, next_label
 from rewrite_engine.rules.runtime import questions
 from rewrite_engine.rules.runtime.questions import Question
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 REST: Final = sys.intern("rwr.rest")
 SPLICE: Final = sys.intern("rwr.splice")
+# Finding the branches to a block and changing them takes about as long as moving so many ops.
+_COST_OF_RETARGETING: Final = 32
 
 
 class Edit:
@@ -61,7 +63,7 @@ def reached(ops: Sequence[Op], loose: dict[Block, None]) -> list[Block]:
 
 
 def ops_in(blocks: list[Block]) -> list[Op]:
-    return [inner for block in blocks for op in block for inner in op.nested()]
+    return [inner for block in blocks for op in block.ops() for inner in op.nested()]
 
 
 def close_region(region: Region, loose: dict[Block, None]) -> None:
@@ -128,20 +130,22 @@ _MAY_SKIP_TO: Final = Question(_may_skip_to, questions.ROOT)
 
 def add_blocks(
     read: Reader, shaper: Reshaper, root: Op, blocks: list[Block], built: list[Op], values: list[Value]
-) -> list[tuple[Op, Op]]:
-    """Add the blocks, empty, after that of the root, and give each op that they held with the op to put it before.
+) -> list[Op]:
+    """Add the blocks, empty, after that of the root, and give the ops that they held.
 
     If the last is the rest, its values go into `values`.
     """
-    placed, fresh = list[tuple[Op, Op]](), blocks
+    placed, fresh = list[Op](), blocks
     for block in blocks:
         if is_rest(block):
-            values[:], fresh = block.end.prev.operands, blocks[:-1]
+            values.clear()
+            values.extend(block.end.prev.operands)
+            fresh = blocks[:-1]
         else:
-            placed.extend([(op, block.end) for op in block])
+            placed.extend(block.ops())
         block.end.prev = block.end.next = block.end
     if fresh is not blocks:
-        _split(read, shaper, root, blocks[-1], built + [op for op, _ in placed], values)
+        _split(read, shaper, root, blocks[-1], built + placed, values)
     index = shaper.index_of(root.block) if fresh else 0
     for block in fresh:
         index += 1
@@ -173,7 +177,9 @@ def _split(read: Reader, shaper: Reshaper, root: Op, rest: Block, new: list[Op],
 def _branches_if_first_is_cheaper(read: Reader, root: Op) -> list[Op] | None:
     """The branches to the root's block, if changing them and all up to the root is less work than moving the rest."""
     block, end = root.block, root.block.end
-    earlier, later, owed = root, root.next, 4 + sum([argument.uses + 1 for argument in block.arguments])
+    earlier, later, owed = root, root.next, _COST_OF_RETARGETING
+    for argument in block.arguments:
+        owed += argument.uses + 1
     while later is not end and (earlier is not end or owed):
         later = later.next
         if earlier is end:
@@ -195,11 +201,12 @@ def splice(shaper: Reshaper, placeholder: Op, region: Region, values: list[Value
     """Move the region's ops to the placeholder, and put what it yields in place of the results, in `values` too."""
     block = region.blocks[0]
     last = block.end.prev
-    shaper.substitute(block.arguments, placeholder.operands)
+    for index, argument in enumerate(block.arguments):
+        shaper.rewriter.replace_uses(argument, placeholder.operands[index])
     while block.end.next is not last:
         shaper.move(block.end.next, placeholder, True)
-    results = placeholder.results
-    shaper.substitute(results, last.operands)
-    if values and results:
-        yielded = dict(zip(results, last.operands, strict=True))
-        values[:] = [yielded.get(value, value) for value in values]
+    for index, result in enumerate(placeholder.results):
+        shaper.rewriter.replace_uses(result, last.operands[index])
+    for index, value in enumerate(values):
+        if value.producer is placeholder:
+            values[index] = last.operands[value.index if isinstance(value, Result) else 0]

@@ -7,11 +7,14 @@ worked out for one lot can be `frozen`, and `thawed` for another.
 
 from __future__ import annotations
 
-from typing import Final, cast
+from typing import TYPE_CHECKING, Final, cast
 
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Block, Op, Region, Value
 from rewrite_engine.rules.runtime.values import Data, Remembering
+
+if TYPE_CHECKING:
+    from mypy_extensions import i64
 
 # Past these sizes, a form is too unlikely to come again.
 MAX_SEEN: Final = 128
@@ -62,7 +65,7 @@ class Seen:
 
     def __init__(self) -> None:
         self.items: list[object] = []
-        self.count = 0
+        self.count: i64 = 0
 
     def add(self, item: object) -> None:
         if self.count < len(self.items):
@@ -71,7 +74,7 @@ class Seen:
             self.items.append(item)
         self.count += 1
 
-    def place_of(self, item: object) -> int:
+    def place_of(self, item: object) -> i64:
         items = self.items
         for index in range(self.count):
             if items[index] is item:
@@ -95,10 +98,14 @@ class Unseen(Exception):
     """The data holds a value, region or block that has no place."""
 
 
+# Compiled code looks other modules' classes up by name.
+_INTERNED: Final = Interned
+_REMEMBERING: Final = Remembering
 _PLACES: Final = [Place(index) for index in range(MAX_SEEN)]
 _ENDS_BLOCK: Final = object()
 _PARTS: Final = object()
 _LIST: Final = object()
+_END: Final = object()
 _STRUCT: Final = object()
 _SPELLED: Final = object()
 _FLOAT: Final = object()
@@ -128,13 +135,13 @@ def _add_value(key: Key, seen: Seen, value: Value) -> Key | None:
 def _add_items(key: Key, seen: Seen | None, items: tuple[Data, ...]) -> Key | None:
     if seen is not None and key.length + len(items) > _MAX_KEY:
         return None
-    key = key.then(_LIST).then(len(items))
+    key = key.then(_LIST)
     for item in items:
         longer = add(key, seen, item)
         if longer is None:
             return None
         key = longer
-    return key
+    return key.then(_END)
 
 
 def add(key: Key, seen: Seen | None, data: Data) -> Key | None:
@@ -152,9 +159,9 @@ def add(key: Key, seen: Seen | None, data: Data) -> Key | None:
         return key.then(data) if seen is None else _add_placed(key, seen, data, kind)
     if kind is list:
         return _add_items(key, seen, tuple(cast("list[Data]", data)))
-    if isinstance(data, Interned):
+    if isinstance(data, _INTERNED):
         return key.then(_SPELLED).then(data)
-    if isinstance(data, Remembering):
+    if isinstance(data, _REMEMBERING):
         return key.then(data.kind).then(data.attribute)
     if kind is dict:
         return _add_items(key.then(_STRUCT), seen, tuple(data.items()))
@@ -171,14 +178,14 @@ def add_root(key: Key, seen: Seen, root: Op) -> Key | None:
     longer = _add_value(key.then(_ENDS_BLOCK) if root.next is root.block.end else key, seen, root)
     if longer is None:
         return None
-    key = longer.then(len(root.operands))
+    key = longer
     for value in root.operands:
         longer = _add_value(key, seen, value)
         if longer is None:
             return None
         key = longer
     if not root.regions and not root.successors:
-        return key
+        return key.then(_END)
     longer = _add_items(key.then(_PARTS), seen, root.regions)
     return None if longer is None else _add_items(longer, seen, root.successors)
 

@@ -10,7 +10,8 @@ from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Value
 from rewrite_engine.ir.types import I1, Type
 from rewrite_engine.rules.runtime import affine
-from rewrite_engine.rules.runtime.values import MAX_LENGTH, Data, Declined, describe, limit_length, noun, spread
+from rewrite_engine.rules.runtime.coercing import spread
+from rewrite_engine.rules.runtime.values import MAX_LENGTH, Data, Declined, describe, limit_length, noun
 
 
 def _checked(symbol: str, compute: Callable[[Data, Data], Data]) -> Callable[[Data, Data], Data]:

@@ -33,7 +33,7 @@ class Placement:
         around = None if op.parent is None else at.ancestor_in(op.block.region)
         if around is None:
             return False
-        return around.block is not op.block or self.order.number(op) < self.order.number(around)
+        return around.block is not op.block or self.order.precedes(op, around)
 
     def is_carried(self, op: Op) -> bool:
         """Whether using an op further down could change what it gives. One without results is only looked at."""

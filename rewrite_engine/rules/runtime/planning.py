@@ -5,10 +5,13 @@ from __future__ import annotations
 from functools import partial
 from typing import Final
 
+from mypy_extensions import mypyc_attr
+
 from rewrite_engine.ir.copying import same_op
 from rewrite_engine.ir.definitions import Invalid, OpDef, split
 from rewrite_engine.ir.ops import Argument, Block, Op, Result, Value
 from rewrite_engine.rules.runtime import composing, flow, questions
+from rewrite_engine.rules.runtime.coercing import spread
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.flow import Edit, Flow
 from rewrite_engine.rules.runtime.questions import Question
@@ -16,12 +19,13 @@ from rewrite_engine.rules.runtime.reading import GLANCE, PRODUCER, Reader
 from rewrite_engine.rules.runtime.refining import Refinement
 from rewrite_engine.rules.runtime.scheduling import Schedule
 from rewrite_engine.rules.runtime.stages import Site
-from rewrite_engine.rules.runtime.values import Data, Declined, Items, Replacements, TypeChanged, describe, spread
+from rewrite_engine.rules.runtime.values import Data, Declined, Items, Replacements, TypeChanged, describe
 
 _UNAVAILABLE: Final = "its result uses {}, which is not available in front of the op it replaces"
 _OTHER_TYPE: Final = "the replacement has type {}, but the op it would replace has type {}"
 
 
+@mypyc_attr(acyclic=True)
 class Plan:
     """The edits of one firing: insert the `built` ops, and replace the root's results by `values`, or erase it.
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from rewrite_engine.ir.attributes import Attribute, FloatAttr, IntegerAttr, OpAttributes
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.dense import DenseAttr
-from rewrite_engine.ir.ops import Op, Region, Result, Value
+from rewrite_engine.ir.ops import Block, Op, Region, Result, Value
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.rules.runtime import keys, questions
 from rewrite_engine.rules.runtime.branches import Branches
@@ -42,6 +42,8 @@ class Reader:
         # The ops that the source matched below the root.
         self.matched: tuple[Op, ...] = ()
         self.calls = 0
+        self._labels = module.labels
+        self._block: Block | None = None
         self.watchers = Watchers(rewriter.entries, module.op)
         self.recorder: Recorder | None = None
         self.placement = Placement(rewriter)
@@ -62,6 +64,21 @@ class Reader:
     def start(self, root: Op) -> None:
         self.root = self.watchers.root = root
         self.calls = 0
+        if not root.is_top and root.block is not self._block:
+            self._block = root.block
+            self._labels.enter(self._scope_of(root.block.region))
+
+    def _scope_of(self, region: Region) -> Region | None:
+        """The body of the function around this region, if that counts its own labels."""
+        while region.fresh < 0:
+            if region.parent.is_top:
+                return None
+            region = region.parent.block.region
+        if region is not self._labels.scope:
+            definition = self.registry.get(region.parent.name)
+            if definition is None or not definition.isolated or len(region.parent.regions) > 1:
+                return None
+        return region
 
     def count_call(self) -> None:
         self.calls += 1
@@ -93,25 +110,35 @@ class Reader:
     def answer(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         """`ask`, without a record."""
         if not self.watchers.enabled:
-            return self._call(question.function, arguments)
+            return self._call(question, arguments)
         if question.reads & questions.KEPT:
             return self._kept(question, arguments)
         return self._watched(question, arguments)
 
-    def _call(self, function: Callable[..., Data], arguments: tuple[Data, ...]) -> Data:
-        if len(arguments) == 1:
-            return function(self, arguments[0])
-        if len(arguments) == 2:
-            return function(self, arguments[0], arguments[1])
-        return function(self, *arguments) if arguments else function(self)
+    def _call(self, question: Question, arguments: tuple[Data, ...]) -> Data:
+        function, count = question.function, len(arguments)
+        try:
+            if count == 1:
+                return function(self, arguments[0])
+            if count == 2:
+                return function(self, arguments[0], arguments[1])
+            if count == 3:
+                return function(self, arguments[0], arguments[1], arguments[2])
+            return function(self, *arguments) if count else function(self)
+        except Declined:
+            raise
+        except Exception as error:
+            # A compiled function leaves no frame that would show what it was given.
+            vars(error).setdefault("asked", (question, arguments))
+            raise
 
     def _watched(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         watchers, reads = self.watchers, question.reads
         watchers.watch_argument(reads, arguments[0] if arguments else None)
         if not reads & questions.FOUND:
-            return self._call(question.function, arguments)
+            return self._call(question, arguments)
         try:
-            found = self._call(question.function, arguments)
+            found = self._call(question, arguments)
         except Declined:
             watchers.watch_all()
             raise
@@ -201,7 +228,7 @@ class Reader:
         return constants
 
     def earlier_twin(self, op: Op) -> Op | None:
-        return self._twins.earlier(op, not op.operands and self.constant_attribute(op) is not None)
+        return self._twins.earlier(op, not op.operands and bool(self.holder(op.name)))
 
     def operand_groups(self, op: Op) -> list[Data]:
         """One item for each declared operand: a value, a list of values, or None for an absent optional one."""
@@ -231,8 +258,8 @@ def _body(read: Reader, region: Data) -> Data:
     block = region.blocks[0] if isinstance(region, Region) and len(region.blocks) == 1 else None
     if block is None or block.last is None:
         return None
-    for op in block:
-        if op is not block.last and read.registry.effect(op) != "pure":
+    for op in block.ops()[:-1]:
+        if read.registry.effect(op) != "pure":
             read.watchers.watch_all()
             return None
     return tuple(block.arguments), block.last

@@ -182,9 +182,9 @@ def mixes_types(new: Draft) -> bool:
 
 
 def _uses(user: Op, op: Op) -> bool:
-    if len(user.operands) <= WIDE:
+    if (op.uses or op.outputs) and len(user.operands) <= WIDE:
         for value in user.operands:
-            if value is op or (op.outputs is not None and value.producer is op):
+            if value is op or (op.outputs and value.producer is op):
                 return True
     return False
 
@@ -236,8 +236,14 @@ class Run:
         self._candidates: dict[int, Candidate] = {}
 
     def visit(self, op: Op) -> bool:
-        """Fire the first rule that applies at an op, and say whether one did."""
-        return self.match(op) if self._matcher is None else bool(self._matcher(self, op))
+        """Fire the first rule that applies at an op, and say whether one did. If none did, no label is used up."""
+        self.read.start(op)
+        labels = self.new.labels
+        count = labels.count
+        if self.match(op) if self._matcher is None else self._matcher(self, op):
+            return True
+        labels.count = count
+        return False
 
     def match(self, op: Op) -> bool:
         choice = self._choice(op.name)
@@ -246,7 +252,6 @@ class Run:
             narrowed = choice.narrowed.get(name)
             choice = choice.narrow(name, bool(self.read.holder(name))) if narrowed is None else narrowed
         read = self.read
-        read.start(op)
         for candidate in choice.candidates:
             if candidate.may_apply(read, op) and candidate.match(read, candidate, op):
                 return True

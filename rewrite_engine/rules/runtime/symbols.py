@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING, Final
 
 from rewrite_engine.diagnostics import ParseError, Source
-from rewrite_engine.ir.attributes import DialectAttr, OpAttributes, StringAttr, SymbolRefAttr
+from rewrite_engine.ir.attributes import NO_ATTRIBUTES, DialectAttr, OpAttributes, StringAttr, SymbolRefAttr
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.journal import Presence, Rewired
 from rewrite_engine.ir.ops import Op
@@ -89,30 +89,34 @@ class Symbols:
         return name
 
     def _catch_up(self) -> None:
-        entries, changed = self.rewriter.entries, list[Op]()
+        entries = self.rewriter.entries
         if self._rollbacks != self.rewriter.rollbacks:
             for table in self.defined, self.suffixes, self._definitions, self._users, self._mentioned_by:
                 table.clear()
-            changed = self.module.op.nested()
+            for op in self.module.op.nested():
+                self._note(op)
         else:
-            for entry in entries[self._heard :]:
-                if isinstance(entry, Presence) and entry.op.regions:
-                    changed.extend(entry.op.nested())
+            for index in range(self._heard, len(entries)):
+                entry = entries[index]
+                if entry.op.regions and isinstance(entry, Presence):
+                    for op in entry.op.nested():
+                        self._renew(op)
                 elif not isinstance(entry, Rewired):
-                    changed.append(entry.op)
+                    self._renew(entry.op)
         self._heard, self._rollbacks = len(entries), self.rewriter.rollbacks
-        for op in changed:
+
+    def _renew(self, op: Op) -> None:
+        if op.watched and op in self._mentioned_by:
+            for name in self._mentioned_by.pop(op):
+                self._users[name].pop(op, None)
+        if op.live:
             self._note(op)
 
     def _note(self, op: Op) -> None:
-        if op in self._mentioned_by:
-            for name in self._mentioned_by.pop(op):
-                self._users[name].pop(op, None)
-        if not op.live:
-            return
-        if own := self.name_of(op):
-            self._definitions[op.parent, own] = op
-        self._note_mentions(op, op.attrs)
+        if op.attrs is not NO_ATTRIBUTES:
+            if own := self.name_of(op):
+                self._definitions[op.parent, own] = op
+            self._note_mentions(op, op.attrs)
         if op.outputs is None:
             self._note_mentions(op, op.type)
         else:
@@ -128,5 +132,6 @@ class Symbols:
         if names is None:
             names = self._names[item] = [n for part in parts([item], self.module.aliases) for n in _mentions(part)]
         for name in names:
+            op.watched = True
             self._mentioned_by.setdefault(op, []).append(name)
             self._users.setdefault(name, {})[op] = None

@@ -81,9 +81,9 @@ class _OpShape:
         if self.inherits:
             op.regions, op.successors = root.regions, root.successors
         elif self.regions:
-            op.adopt(tuple([Region([_block(seen, place) for place in places]) for places in self.regions]))
+            op.adopt(tuple(_region(seen, places) for places in self.regions))
         if self.successors:
-            op.successors = tuple([_block(seen, place) for place in self.successors])
+            op.successors = tuple(_block(seen, place) for place in self.successors)
         if self.block != _NONE:
             op.place_before(_block(seen, self.block).end)
         if self.original != _NONE:
@@ -251,6 +251,13 @@ def _ops_in(data: Data) -> list[Op]:
 def _shown(bindings: Items) -> Items:
     """The trace shows every region alike, so any one will do."""
     return tuple([A_REGION if isinstance(item, Region) else item for item in bindings])
+
+
+def _region(seen: Seen, places: list[int]) -> Region:
+    region = Region()
+    for place in places:
+        region.append(_block(seen, place))
+    return region
 
 
 def _value(seen: Seen, place: int) -> Value:

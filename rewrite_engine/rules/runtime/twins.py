@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeAlias
 
 from rewrite_engine.ir.attributes import OpAttributes
-from rewrite_engine.ir.ops import Argument, Block, Op
+from rewrite_engine.ir.ops import Argument, Block, Op, Value
 from rewrite_engine.ir.parts import holds_elided
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.rules.runtime.watching import Watchers
@@ -46,15 +46,18 @@ class Twins:
         return self._found
 
     def _search(self, op: Op, is_constant: bool) -> Op | None:
-        key, block = self._key(op), op.block
+        self.watchers.looks_outward = True
+        if not op.regions and self._is_only_user(op):
+            return None
+        key, block, count = self._key(op), op.block, len(self._first)
         if self._first.setdefault(key, op) is not op:
             twin = self._current(key)
-            if twin is not None and self.order.number(twin) < self.order.number(op):
+            if twin is not None and self.order.precedes(twin, op):
                 return twin
             self._first[key] = op
             if twin is not None:
                 self.watchers.woken.append(twin)
-        if self._waiting and key in self._waiting:
+        if self._waiting and count == len(self._first) and key in self._waiting:
             self.watchers.woken.extend(self._waiting.pop(key))
         if op.operands:
             # No op outside this block can use a value from inside it.
@@ -65,6 +68,22 @@ class Twins:
             # An op without operands, such as the index of a loop, may mean something else outside.
             return None
         return self._outer_twin(op, key)
+
+    def _is_only_user(self, op: Op) -> bool:
+        """The only user of a value has no twin, and gets no entry until one comes. It stays first among the users."""
+        for value in op.operands:
+            if value.uses == 1 and op.live:
+                value.links = op
+                return True
+        for value in op.operands:
+            links = value.links
+            first = links[0] if isinstance(links, list) else op
+            if first is not op and first.live and first.name is op.name and _has_operands(first, op.operands):
+                count = len(self._first)
+                self._first.setdefault(self._key(first), first)
+                if count != len(self._first) and first.block is not op.block:
+                    self.watchers.woken.append(first)
+        return False
 
     def _key(self, op: Op) -> Key:
         operands = op.operands
@@ -90,12 +109,14 @@ class Twins:
         op = self._first.get(key)
         if op is None or not op.live or self._key(op) != key:
             return None
-        for inner in op.nested() if op.regions else [op]:
-            if inner.attrs not in self._elided:
-                self._elided[inner.attrs] = holds_elided(inner.attrs, self.module.aliases)
-            if self._elided[inner.attrs]:
-                return None
-        return op
+        is_unknown = any(self._holds_elided(inner) for inner in op.nested()) if op.regions else self._holds_elided(op)
+        return None if is_unknown else op
+
+    def _holds_elided(self, op: Op) -> bool:
+        found = self._elided.get(op.attrs)
+        if found is None:
+            found = self._elided[op.attrs] = holds_elided(op.attrs, self.module.aliases)
+        return found
 
     def _blocks_around(self, block: Block) -> list[Block]:
         """The other blocks whose ops this one can use."""
@@ -107,7 +128,6 @@ class Twins:
         return [*found, holder.block, *self._blocks_around(holder.block)]
 
     def _outer_twin(self, op: Op, key: Key) -> Op | None:
-        self.watchers.looks_outward = True
         if self._reshapes != self.rewriter.reshapes:
             self._outer, self._reshapes = {}, self.rewriter.reshapes
         blocks = self._outer.get(op.block)
@@ -120,7 +140,17 @@ class Twins:
             if twin is not None and around is not None and (around.block is not block or self.order.reaches(twin, op)):
                 return twin
             self._waiting.setdefault(outer_key, []).append(op)
+            # So a key without an entry has nobody waiting.
+            self._first.setdefault(outer_key, op)
         return None
+
+
+def _has_operands(op: Op, operands: list[Value]) -> bool:
+    return (
+        not op.regions
+        and len(op.operands) == len(operands)
+        and all(v is operands[i] for i, v in enumerate(op.operands))
+    )
 
 
 def _contents(op: Op) -> Key:

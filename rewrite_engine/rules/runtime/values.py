@@ -313,28 +313,6 @@ def _retyped(constant: DenseAttr, type: Type) -> Attribute:
     return constant.scalars()[0]
 
 
-def spread(value: Data) -> Items:
-    """The items of a list, the results of an op, or nothing for none."""
-    if isinstance(value, tuple):
-        return value
-    if isinstance(value, Value):
-        return value.results if isinstance(value, Op) else (value,)
-    if value is None:
-        return ()
-    raise Invalid(f"expected a list, not {describe(value)}")
-
-
-def as_op(value: Data) -> Op:
-    """The op that a rule means by a value: its producer."""
-    if isinstance(value, Op):
-        return value
-    if not isinstance(value, Value):
-        raise Invalid(f"expected an op or a value, not {describe(value)}")
-    if value.producer is None:
-        raise Declined("{} is a block argument, not an op", value)
-    return value.producer
-
-
 def limit_length(length: int) -> None:
     if length > MAX_LENGTH:
         raise Invalid(f"a list may have at most {MAX_LENGTH:,} items")

@@ -50,7 +50,7 @@ class Watchers:
     def __init__(self, entries: list[Entry], root: Op) -> None:
         self.entries = entries
         self.enabled = False
-        # Some op has looked for a twin in the blocks around it, which change when an op that holds it moves.
+        # Ops look for twins in the blocks around them, which change when an op that holds it moves.
         self.looks_outward = False
         self.root = root
         self.answer: Answer | None = None
