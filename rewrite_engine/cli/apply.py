@@ -28,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "-r", "--rules", action="append", default=[], help="a .rwr file or a shipped set; repeat to run several in turn"
     )
     add("-o", "--output", metavar="OUT", help="the file to write, or the folder for several (default: standard output)")
-    add("-j", "--jobs", type=whole_number, default=1, metavar="N", help="rewrite N files at once; 0 for one per core")
+    add("-j", "--jobs", type=whole_number, metavar="N", help="use N processes, or with 0 one for each core")
     add("--generic", action="store_true", help="print every op in generic form")
     add("--locations", action="store_true", help="print locations")
     add("--dot", action="store_true", help="print the dataflow graph for Graphviz instead")

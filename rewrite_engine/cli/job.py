@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import os
 import sys
-import time
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from rewrite_engine import engine
 from rewrite_engine.cli.files import Files, writing
-from rewrite_engine.cli.options import load_rules
-from rewrite_engine.cli.validating import showing_doubts, validation_of
+from rewrite_engine.cli.phases import Phases
 from rewrite_engine.diagnostics import Error, Source
 from rewrite_engine.engine.loading import read_source
 from rewrite_engine.output import is_written_directly, replacing
 from rewrite_engine.rules.shipped import path_of
 from rewrite_engine.text.reader import split_source
+
+# Below so many characters, a file is not looked at for shares.
+_LARGE = 200_000
 
 
 class Task(NamedTuple):
@@ -30,29 +30,24 @@ class Task(NamedTuple):
     trace: str | None
 
 
-class Job:
-    """Rewrites files as the command line says, and adds up the time of each phase and the firings of each rule."""
+class Job(Phases):
+    """Rewrites files as the command line says."""
 
     def __init__(self, arguments: argparse.Namespace) -> None:
-        self.arguments = argparse.Namespace(**{k: v for k, v in vars(arguments).items() if not callable(v)})
-        self.seconds: dict[str, float] = {}
-        self.counts = Counter[str]()
-        self.validation = validation_of(arguments)
-        with self.phase("load rules"):
-            self.rulesets = load_rules(arguments.rules, arguments)
-
-    @contextmanager
-    def phase(self, name: str) -> Iterator[None]:
-        start = time.perf_counter()
-        yield
-        self.seconds[name] = self.seconds.get(name, 0) + time.perf_counter() - start
+        super().__init__(arguments)
+        # How many may work on one file. Only Linux forks safely.
+        self.processes = (arguments.jobs or len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
 
     def rewrite(self, task: Task) -> list[Error]:
         """A file is written only if every part succeeds. Standard output gets the parts that do."""
         arguments = self.arguments
         runs: list[engine.Trace | Error] = []
         try:
-            modules, errors = self._rewrite_parts(task.path, runs)
+            with self.timing("read"):
+                source = Source.read(task.path)
+            if self._may_share(source) and self._rewrite_in_shares(source, task.output):
+                return []
+            modules, errors = self._rewrite_parts(source, runs)
         except (Error, KeyboardInterrupt) as error:
             save_runs([*runs, run_ended_by(error)], task.trace, arguments)
             raise
@@ -60,36 +55,45 @@ class Job:
             self.counts.update({} if isinstance(each, Error) else each.counts())
         if task.trace:
             try:
-                with self.phase("save trace"):
+                with self.timing("save trace"):
                     save_runs(runs, task.trace, arguments)
             except KeyboardInterrupt:
                 # Only a second request gives the trace up, unless part of it has already gone down a stream.
                 save_runs(runs, None if is_written_directly(task.trace) else task.trace, arguments)
                 raise
         if task.output is None or not errors:
-            with self.phase("print"), writing(task.output) as file:
+            with writing(task.output) as file:
                 for index, module in enumerate(modules):
                     file.write("\n// -----\n" if index else "")
-                    if arguments.dot:
-                        file.write(engine.to_dot(module))
-                    else:
-                        module.write(file, generic=arguments.generic, locations=arguments.locations)
+                    self.print(module, file)
         return errors
 
-    def _rewrite_parts(self, path: str, runs: list[engine.Trace | Error]) -> tuple[list[engine.Module], list[Error]]:
+    def _may_share(self, source: Source) -> bool:
+        given = self.arguments
+        whole = given.trace or given.dot or given.locations or given.opt or given.split_input_file or given.helpers
+        if whole or self.validation or given.max_firings is not None or self.processes < 2:
+            return False
+        return len(source.text) > _LARGE and not any(s.follows_symbols for rules in self.rulesets for s in rules.stages)
+
+    def _rewrite_in_shares(self, source: Source, output: str | None) -> bool:
+        from rewrite_engine.cli.sharing import rewrite_in_shares
+
+        done = rewrite_in_shares(self, source, output, self.processes)
+        if not done and "apply" in self.seconds:
+            gc.collect()
+        return done
+
+    def _rewrite_parts(
+        self, source: Source, runs: list[engine.Trace | Error]
+    ) -> tuple[list[engine.Module], list[Error]]:
         """The parts that succeed, and the errors of the others. Each part adds to `runs` as it ends."""
         arguments = self.arguments
         modules, errors = [], []
-        disable = [name for names in arguments.disable for name in names.split(",")]
-        options = {"max_firings": arguments.max_firings, "disable": disable, "budget": arguments.budget}
-        with self.phase("read"):
-            source = Source.read(path)
         for part in split_source(source) if arguments.split_input_file else [source]:
             try:
-                with self.phase("read"):
+                with self.timing("read"):
                     module = read_source(part, self.rulesets, arguments.opt)
-                with self.phase("apply"), showing_doubts():
-                    runs.append(engine.apply(module, self.rulesets, validate=self.validation, **options).trace)
+                runs.append(self.apply(module))
                 modules.append(module)
             except Error as error:
                 errors.append(error)

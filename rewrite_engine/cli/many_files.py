@@ -41,7 +41,8 @@ def rewrite_files(arguments: argparse.Namespace) -> int:
     tasks = _tasks(arguments)
     job = start(arguments, tasks)
     failed, seconds, counts = 0, Counter[str](), Counter[str]()
-    parallel = arguments.jobs != 1 and len(tasks) > 1
+    parallel = arguments.jobs not in (None, 1) and len(tasks) > 1
+    job.processes = 1 if parallel else job.processes
     with _workers(arguments) if parallel else nullcontext() as pool:
         outcomes = pool.map(partial(_in_worker, job), tasks) if pool else map(partial(_rewrite, job), tasks)
         for done, (task, (errors, taken, fired)) in enumerate(zip(tasks, outcomes, strict=True), 1):

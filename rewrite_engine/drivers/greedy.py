@@ -24,6 +24,16 @@ _SWEPT: Final = 2
 _QUEUED: Final = 3
 
 
+class _Kind:
+    """Whether ops of one name can be roots, and how many levels below a root they can be matched."""
+
+    def __init__(self, run: Run, name: str) -> None:
+        reach = run.stage.reach
+        constant = reach.get(ANY_CONSTANT, 0) if run.read.holder(name) else 0
+        self.reach: int = max(reach.get(name, 0), reach.get(ANY_OP, 0), constant)
+        self.has_rules = run.has_rules(name)
+
+
 class Greedy:
     def __init__(self, run: Run, limit: int | None, budget: int) -> None:
         self.run = run
@@ -33,7 +43,7 @@ class Greedy:
         self.progress = Progress(run, budget)
         self.worklist: list[Op] = []
         self._sweeping = True
-        self._reach: dict[str, int] = {}
+        self._kinds: dict[str, _Kind] = {}
         self.rewriter.stamp = _SWEPT
         self.watchers.enabled = True
 
@@ -95,9 +105,11 @@ class Greedy:
         if self.limit is not None and len(self.run.firings) >= self.limit:
             raise LimitReached
         for op in touched:
-            self._queue(op)
-            if (op.uses or op.outputs) and (levels := self._reach_of(op.name)):
-                self._climb(op, levels)
+            kind = self._kind(op.name)
+            if kind.has_rules or not op.uses:
+                self._queue(op)
+            if kind.reach and (op.uses or op.outputs):
+                self._climb(op, kind.reach)
         touched.clear()
         self.watchers.hear()
         if woken:
@@ -113,13 +125,11 @@ class Greedy:
             op.live = _QUEUED
             self.worklist.append(op)
 
-    def _reach_of(self, name: str) -> int:
-        levels = self._reach.get(name)
-        if levels is None:
-            reach = self.run.stage.reach
-            constant = reach.get(ANY_CONSTANT, 0) if self.run.read.holder(name) else 0
-            levels = self._reach[name] = max(reach.get(name, 0), reach.get(ANY_OP, 0), constant)
-        return levels
+    def _kind(self, name: str) -> _Kind:
+        kind = self._kinds.get(name)
+        if kind is None:
+            kind = self._kinds[name] = _Kind(self.run, name)
+        return kind
 
     def _climb(self, op: Op, levels: int) -> None:
         """Queue the roots whose source patterns may read this op."""
@@ -133,7 +143,7 @@ class Greedy:
             for inner in level:
                 for user in inner.users() if inner.outputs is None else [u for r in inner.outputs for u in r.users()]:
                     self._queue(user)
-                    if self._reach_of(user.name):
+                    if self._kind(user.name).reach:
                         above.append(user)
             level = list(dict.fromkeys(above)) if len(above) > 1 else above
             levels -= 1

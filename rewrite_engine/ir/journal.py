@@ -11,8 +11,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, TypeVar
 
-from mypy_extensions import mypyc_attr
-
 from rewrite_engine.ir.ops import Argument, Block, Location, Op, Value
 
 if TYPE_CHECKING:
@@ -27,9 +25,8 @@ Found = TypeVar("Found")
 _ATTEMPTS: Final = 100
 
 
-@mypyc_attr(acyclic=True)
 class Entry:
-    """One edit to `op`. No op leads back to an entry, so the cycle collector need not know of them."""
+    """One edit to `op`."""
 
     __slots__ = ("applied", "op")
 
@@ -45,7 +42,6 @@ class Entry:
         return []
 
 
-@mypyc_attr(acyclic=True)
 class Presence(Entry):
     """An op comes or goes, with all that it holds. It remembers its neighbours either way."""
 
@@ -55,17 +51,18 @@ class Presence(Entry):
         self.op = op
         self.applied = False
 
-    def link(self, stamp: u8) -> None:
+    def link(self, stamp: u8, linked: list[Op]) -> None:
+        """Add the op and all that it holds to `linked`."""
         op = self.op
         op.prev.next = op
         op.next.prev = op
         op.live = stamp
         self.applied = not self.applied
-        if op.regions:
-            for inner in op.nested():
-                inner.activate(stamp)
-        else:
-            op.activate(stamp)
+        first = len(linked)
+        linked.append(op)
+        op.add_inner(linked)
+        for index in range(first, len(linked)):
+            linked[index].activate(stamp)
 
     def unlink(self) -> None:
         op = self.op
@@ -85,7 +82,6 @@ class Presence(Entry):
         return [value for inner in op.nested() for value in inner.operands] if op.regions else op.operands
 
 
-@mypyc_attr(acyclic=True)
 class Inserted(Presence):
     __slots__ = ()
 
@@ -93,21 +89,19 @@ class Inserted(Presence):
         if self.applied:
             self.unlink()
         else:
-            self.link(1)
+            self.link(1, [])
 
 
-@mypyc_attr(acyclic=True)
 class Erased(Presence):
     __slots__ = ()
 
     def swap(self) -> None:
         if self.applied:
-            self.link(1)
+            self.link(1, [])
         else:
             self.unlink()
 
 
-@mypyc_attr(acyclic=True)
 class Moved(Entry):
     """An op goes in front of `anchor`, with all that it holds."""
 
@@ -131,7 +125,6 @@ class Moved(Entry):
         return self.op.operands
 
 
-@mypyc_attr(acyclic=True)
 class Relabelled(Entry):
     """A result of `op`, or an argument of one of its blocks, takes another label, just before it moves."""
 
@@ -148,7 +141,6 @@ class Relabelled(Entry):
         self.applied = not self.applied
 
 
-@mypyc_attr(acyclic=True)
 class Rewired(Entry):
     """One operand changes."""
 
@@ -173,7 +165,6 @@ class Rewired(Entry):
         return [self.value, operands[self.index]] if self.index < len(operands) else [self.value]
 
 
-@mypyc_attr(acyclic=True)
 class Became(Entry):
     """An op turns into another with the same results, so that its users need not change."""
 
@@ -203,7 +194,6 @@ class Became(Entry):
         return self.operands + self.op.operands
 
 
-@mypyc_attr(acyclic=True)
 class Retyped(Entry):
     """A result of `op`, or an argument of one of its blocks, changes its type."""
 
@@ -220,7 +210,6 @@ class Retyped(Entry):
         self.applied = not self.applied
 
 
-@mypyc_attr(acyclic=True)
 class Listed(Entry):
     """An empty block `comes` to a region of `op` at this index, or goes from there."""
 
@@ -242,7 +231,6 @@ class Listed(Entry):
         self.applied = not self.applied
 
 
-@mypyc_attr(acyclic=True)
 class Headed(Entry):
     """A block of `op` takes another label and other arguments."""
 

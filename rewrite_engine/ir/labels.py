@@ -24,7 +24,7 @@ class Labels:
         self.count = count
         self.scope: Region | None = None
         # No function counts from below the floor, and none has gone past the highest.
-        self._floor = self._highest = count
+        self.floor = self._highest = count
 
     @staticmethod
     def beyond(text: str, start: int = 0) -> Labels:
@@ -36,9 +36,9 @@ class Labels:
         if self.scope is not None:
             self.scope.fresh = self.count
         elif self.count > self._highest:
-            self._floor = self.count
+            self.floor = self.count
         self._highest = max(self._highest, self.count)
-        self.scope, self.count = scope, self._highest if scope is None else max(scope.fresh, self._floor)
+        self.scope, self.count = scope, self._highest if scope is None else max(scope.fresh, self.floor)
 
     def __iter__(self) -> Labels:
         return self

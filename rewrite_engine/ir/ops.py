@@ -293,26 +293,18 @@ class Op(Value):
     def nested(self) -> list[Op]:
         """`walk` as a list, which is quicker where all of it is wanted."""
         found = [self]
-        if not self.regions:
-            return found
-        # The ops from which to go on to the ends of their blocks.
-        stack: list[Op] = []
-        self._push_blocks(stack)
-        while stack:
-            op = stack.pop()
-            while op.name:
-                found.append(op)
-                if op.regions:
-                    stack.append(op.next)
-                    op._push_blocks(stack)
-                    break
-                op = op.next
+        self.add_inner(found)
         return found
 
-    def _push_blocks(self, stack: list[Op]) -> None:
-        for index in range(len(self.regions) - 1, -1, -1):
-            for block in reversed(self.regions[index].blocks):
-                stack.append(block.end.next)
+    def add_inner(self, found: list[Op]) -> None:
+        for region in self.regions:
+            for block in region.blocks:
+                op = block.end.next
+                while op is not block.end:
+                    found.append(op)
+                    if op.regions:
+                        op.add_inner(found)
+                    op = op.next
 
     def __repr__(self) -> str:
         results = ", ".join(result.label for result in self.results)

@@ -9,7 +9,7 @@ from rewrite_engine.ir.ops import Op
 # Room between neighbours for the ops inserted later.
 GAP: Final = 1 << 32
 # Looking at so many ops is quicker than numbering one.
-_NEARBY: Final = 32
+_NEARBY: Final = 16
 
 
 class Order:
@@ -41,7 +41,7 @@ class Order:
     def precedes(self, op: Op, other: Op) -> bool:
         """For two ops of one block. Numbering one may renumber the other, so that comes first."""
         nearby = other
-        for _ in range(_NEARBY):
+        for _step in range(_NEARBY):
             nearby = nearby.prev
             if nearby is op or not nearby.name:
                 return nearby is op

@@ -63,11 +63,7 @@ class Rewriter:
         op.block = before.block
         entry = Inserted(op)
         self.entries.append(entry)
-        entry.link(self.stamp)
-        if op.regions:
-            self.touched.extend(op.nested())
-        else:
-            self.touched.append(op)
+        entry.link(self.stamp, self.touched)
 
     def move(self, op: Op, before: Op, label: str = "") -> None:
         """Put an op of the module in front of another, at a cost that does not depend on what it holds.

@@ -38,6 +38,7 @@ class Program(Protocol):
     op: Op
     source: Source
     registry: Registry
+    guests: list[Op] | None
 
 
 def brief(item: object) -> str:
@@ -237,7 +238,7 @@ class _Symbols:
     def table(self, owner: Op, unique: bool = False) -> dict[str, Op]:
         if unique or owner not in self._tables:
             table = self._tables[owner] = {}
-            for op in owner.children():
+            for op in [*owner.children(), *((self._program.guests or ()) if owner.is_top else ())]:
                 name: Attribute | None = op.attrs.all.get("sym_name")
                 if isinstance(name, StringAttr) and table.setdefault(name.value, op) is not op and unique:
                     source = self._program.source

@@ -106,6 +106,9 @@ class Planner:
             return None
         return model.Function(test.span, f"test_{rule.name}", (variables[0],), test)
 
+    def follows_symbols(self, rules: tuple[model.Rule, ...]) -> bool:
+        return any(self.effects(rule.source, *rule.clauses, rule.result) & questions.SYMBOLS for rule in rules)
+
     def reach(self, rules: tuple[model.Rule, ...]) -> dict[str, int]:
         """How far below a root each kind of op is read. What regions and clauses read is watched as it happens."""
         table: dict[str, int] = {}

@@ -8,6 +8,7 @@ from typing import Any
 from rewrite_engine.diagnostics import ParseError, Span
 from rewrite_engine.ir.attributes import NO_ATTRIBUTES
 from rewrite_engine.ir.definitions import OpDef, Slot
+from rewrite_engine.ir.labels import Labels
 from rewrite_engine.ir.locations import FileLoc, LocationAttr
 from rewrite_engine.ir.ops import Argument, Block, Op, Region
 from rewrite_engine.ir.types import Type
@@ -20,11 +21,12 @@ from rewrite_engine.text.scope import Scope
 class Owner:
     """What the op that is being read means for its regions."""
 
-    __slots__ = ("dialect", "isolated", "name")
+    __slots__ = ("dialect", "is_function", "isolated", "name")
 
     def __init__(self, definition: OpDef | None) -> None:
         self.name = "builtin.module" if definition is None else definition.name
         self.isolated = definition is not None and definition.isolated
+        self.is_function = self.isolated and not (definition and definition.symbol_table)
         self.dialect = "" if definition is None else definition.default_dialect
 
 
@@ -40,7 +42,19 @@ class _Labels:
 class Frame:
     """An open region. `dialect` is the one whose ops need no prefix in it."""
 
-    __slots__ = ("block", "depth", "dialect", "entry", "labels", "mark", "outer", "owner", "region", "scope")
+    __slots__ = (
+        "block",
+        "depth",
+        "dialect",
+        "entry",
+        "function",
+        "labels",
+        "mark",
+        "outer",
+        "owner",
+        "region",
+        "scope",
+    )
 
     def __init__(self, owner: Owner, outer: Frame | None, scope: Scope, dialect: str) -> None:
         self.owner = owner
@@ -50,6 +64,10 @@ class Frame:
         self.mark = scope.mark() if outer is not None and scope is outer.scope else 0
         self.dialect = dialect
         self.region = Region()
+        # The body of the outermost function that is open.
+        self.function: Region | None = None if outer is None else outer.function
+        if self.function is None and owner.is_function:
+            self.function, self.region.fresh = self.region, 0
         self.block: Block | None = None
         # The entry block, if it has a label. Most regions have no other, and need no table.
         self.entry: Block | None = None
@@ -82,8 +100,14 @@ class Builder:
         use = re.compile(rf"{re.escape(name)}(?![\w$.-])").search(self.module.source.text, pos)
         return self._error(message, use.start() if use else pos)
 
+    def labels(self) -> Labels:
+        """The source of fresh labels, for the place that is being read."""
+        labels = self.module.labels
+        labels.enter(self.frame.function)
+        return labels
+
     def fresh(self) -> str:
-        return next(self.module.labels)
+        return self.labels().take()
 
     def open(self, owner: Owner) -> Frame:
         outer = self.frame

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
-from rewrite_engine.diagnostics import Source
+from rewrite_engine.diagnostics import Error, Source
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.ir.dense import Blob
 from rewrite_engine.ir.interned import Interned
@@ -22,6 +22,8 @@ class Contents:
 
     `aliases` are the `#name` and `!name` definitions of the source. `resources` is its `{-# ... #-}` section, by
     section, group and key: hex strings as blobs, and other values as their text.
+
+    A module that is only a share of its file has `guests`: the ops of other shares whose symbols it mentions.
     """
 
     def __init__(self, source: Source, registry: Registry) -> None:
@@ -29,6 +31,7 @@ class Contents:
         self.registry = registry
         self.aliases: dict[str, Interned] = {}
         self.resources: dict[str, dict[str, dict[str, Blob | str]]] = {}
+        self.guests: list[Op] | None = None
 
     @property
     def op(self) -> Op:
@@ -42,6 +45,10 @@ class Contents:
     def labels(self) -> Labels:
         """Fresh value labels, which count on from the highest `%r` number in the source."""
         return Labels.beyond(self.source.text)
+
+    def need_whole(self) -> None:
+        if self.guests is not None:
+            raise Error("a rule looks beyond its function, in a share of a module")
 
     def live_resources(self) -> dict[str, dict[str, dict[str, Blob | str]]]:
         """`resources`, without the elements of the constants that rules have removed."""

@@ -277,7 +277,7 @@ class OpParser(Parser):
 
     def _labels(self, groups: list[tuple[str, int]], count: int) -> list[str]:
         if not groups:
-            return result_labels(self.module.labels, count) if count else []
+            return result_labels(self.builder.labels(), count) if count else []
         if sum([size for _, size in groups]) != count:
             named = counted(sum(size for _, size in groups), "name")
             raise Invalid(f"has {counted(count, 'result')}, but the text gives {named}")

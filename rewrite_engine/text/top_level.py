@@ -20,7 +20,7 @@ Item = TypeVar("Item")
 _TOP = "builtin.module"
 
 
-def read_contents(module: Contents, memos: bool = True) -> None:
+def read_contents(module: Contents, memos: bool = True, guests_from: int | None = None) -> None:
     """Read and verify the module's source. Ops that stand outside a module are put in one."""
     with BulkWork():
         p = OpParser(module)
@@ -41,10 +41,18 @@ def read_contents(module: Contents, memos: bool = True) -> None:
             module.op = Op.create(_TOP, [], NO_ATTRIBUTES, (), (), 0, [region])
             module.op.activate()
             builder.placed.append(module.op)
-        for op in module.op.children():
-            if len(op.regions) == 1:
-                op.regions[0].fresh = 0
+        if "labels" in vars(module):
+            module.labels.enter(None)
+        if guests_from is not None:
+            _set_guests_aside(module, guests_from)
+            builder.placed = [op for op in builder.placed if op.pos < guests_from]
         verify_placement(unlike(builder.placed, module.registry) if memos else builder.placed, module)
+
+
+def _set_guests_aside(module: Contents, offset: int) -> None:
+    module.guests = [op for op in module.op.children() if op.pos >= offset]
+    for op in module.guests:
+        op.prev.next, op.next.prev = op.next, op.prev
 
 
 def _top_level_item(p: OpParser) -> None:

@@ -1,8 +1,8 @@
 """Writes the docs that come from the sources: `python -m tests.docs.generate`."""
 
+import ast
 import inspect
 import json
-import sys
 from itertools import groupby
 from pathlib import Path
 
@@ -41,7 +41,8 @@ def functions():
     )
     for module, group in groupby(catalogue().items(), lambda item: item[1].module):
         title = module.rpartition(".")[2].replace("_", " ").capitalize()
-        about = inspect.getdoc(sys.modules[module]).partition("\n\n")[0]
+        about = ast.get_docstring(ast.parse((ROOT / f"{module.replace('.', '/')}.py").read_text("utf-8")))
+        about = about.partition("\n\n")[0]
         lines += (
             f"\n## {title}\n",
             *([f"{about}\n"] if about != f"{title}." else []),

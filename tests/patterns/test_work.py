@@ -1,7 +1,7 @@
 """The shipped sets do work in proportion to their input. Work is counted in calls, not timed."""
 
 import cProfile
-import pstats
+import gc
 
 import pytest
 
@@ -55,9 +55,11 @@ def views_of_an_argument(n):
 
 def work(text, name):
     module, ruleset = engine.parse_module(text), shipped(name)
+    # Finalizers would count as calls.
+    gc.collect()
     with cProfile.Profile() as profile:
         engine.apply(module, ruleset)
-    return pstats.Stats(profile).total_calls
+    return sum(entry.callcount for entry in profile.getstats())
 
 
 @pytest.mark.parametrize(
@@ -72,4 +74,4 @@ def work(text, name):
 )
 def test_four_times_the_input_takes_about_four_times_the_work(make, name):
     work(make(4), name)
-    assert work(make(280), name) < 5 * work(make(70), name)
+    assert work(make(560), name) < 5 * work(make(140), name)

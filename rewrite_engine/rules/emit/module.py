@@ -66,6 +66,8 @@ class _Emitter:
         if stage.mode != "greedy":
             legality = [f"({e.target!r}, {e.legal}, {e.test and self.test(e.test)})" for e in stage.legality]
             parts += tuple_of(legality), tuple_of([self.test(test) for test in stage.types]), self._rules(stage.casts)
+        if self.planner.follows_symbols(stage.rules):
+            parts.append("follows_symbols=True")
         name = output.unique("STAGE")
         output.trailer.append(f"{name} = {output.runtime('stages', 'Stage')}({', '.join(parts)})")
         return name

@@ -11,13 +11,13 @@ from rewrite_engine.ir.types import FunctionType, Type
 from rewrite_engine.rules.functions.types import type_of
 from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.drafting import Draft
-from rewrite_engine.rules.runtime.questions import FOUND, KEPT, ROOT, SEARCH, reads
+from rewrite_engine.rules.runtime.questions import FOUND, KEPT, ROOT, SEARCH, SYMBOLS, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.symbols import own_name
 from rewrite_engine.rules.runtime.values import Data, Declined, Items, describe
 
 
-@reads(ROOT | FOUND)
+@reads(ROOT | FOUND | SYMBOLS)
 def symbol(read: Reader, name: Data) -> Op:
     """The op that has this name in the symbol table nearest to the root. An unknown name declines."""
     found = read.symbols.find(read.symbols.table_around(read.root), name) if isinstance(name, str) else None
@@ -26,7 +26,7 @@ def symbol(read: Reader, name: Data) -> Op:
     return found
 
 
-@reads(FOUND | SEARCH | KEPT)
+@reads(FOUND | SEARCH | SYMBOLS | KEPT)
 def references(read: Reader, op: Value, limit: int) -> tuple[Op, ...]:
     """The ops that mention this op's symbol name, in an attribute or a type, but no more than `limit`.
 

@@ -66,7 +66,7 @@ class Draft:
         self.declined: Declined | None = None
         # Effort that the journal's length does not show, in about the same units.
         self.work = 0
-        self._forms: dict[tuple[object, ...], Form] = {}
+        self._forms = keys.Key()
 
     def clear(self) -> None:
         self.pending.clear()
@@ -129,9 +129,15 @@ class Draft:
     ) -> Op:
         operand_types = [value.type for value in operands]
         types = None if wanted is None else composing.as_types(wanted)
-        source = None if old is None else (old.name, old.attrs, old.result_types)
-        key = (definition.name, types, source, *given.items(), *operand_types)
-        form = known = self._forms.get(key)
+        key = self._forms.then(definition.name).then(types)
+        if old is not None:
+            key = key.then(old.name).then(old.attrs).then(old.type if old.outputs is None else old.result_types)
+        key = key.then(None)
+        for name, attribute in given.items():
+            key = key.then(name).then(attribute)
+        for type in operand_types:
+            key = key.then(type)
+        form = known = key.value if isinstance(key.value, Form) else None
         if form is None:
             attrs = composing.attributes_for(self.read, definition, given, old)
             if types is None and old is not None and (definition.results or not definition.terminator):
@@ -147,7 +153,7 @@ class Draft:
             self._verify_structured(op, site)
         elif known is None:
             verify_op(op, self.registry)
-            self._forms[key] = form
+            key.value = form
         if definition.verify_in_context is not None:
             self.unverified[op] = site
         self.pending[op] = form

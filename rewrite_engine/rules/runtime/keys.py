@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, cast
 
 from rewrite_engine.ir.interned import Interned
-from rewrite_engine.ir.ops import Block, Op, Region, Value
+from rewrite_engine.ir.ops import Argument, Block, Op, Region, Result, Value
 from rewrite_engine.rules.runtime.values import Data, Remembering
 
 if TYPE_CHECKING:
@@ -98,9 +98,8 @@ class Unseen(Exception):
     """The data holds a value, region or block that has no place."""
 
 
-# Compiled code looks other modules' classes up by name.
-_INTERNED: Final = Interned
-_REMEMBERING: Final = Remembering
+# For other classes of data: `_SPELLED`, or else whether they remember an attribute.
+_MARKS: Final[dict[type, object]] = {}
 _PLACES: Final = [Place(index) for index in range(MAX_SEEN)]
 _ENDS_BLOCK: Final = object()
 _PARTS: Final = object()
@@ -153,22 +152,23 @@ def add(key: Key, seen: Seen | None, data: Data) -> Key | None:
         return key.then(data)
     if kind is bool:
         return key.then(_TRUE if data else _FALSE)
-    if isinstance(data, (Op, Value)):
+    if kind is Op or kind is Argument or kind is Result or kind is Value:
         return key.then(data) if seen is None else _add_value(key, seen, data)
     if isinstance(data, (Region, Block)):
         return key.then(data) if seen is None else _add_placed(key, seen, data, kind)
     if kind is list:
         return _add_items(key, seen, tuple(cast("list[Data]", data)))
-    if isinstance(data, _INTERNED):
-        return key.then(_SPELLED).then(data)
-    if isinstance(data, _REMEMBERING):
-        return key.then(data.kind).then(data.attribute)
     if kind is dict:
-        return _add_items(key.then(_STRUCT), seen, tuple(data.items()))
+        return _add_items(key.then(_STRUCT), seen, tuple(cast("dict[str, Data]", data).items()))
     if kind is float or kind is complex:
         # Equality would confuse the two zeros.
         return key.then(_FLOAT).then(repr(data))
-    return None
+    mark = _MARKS.get(kind)
+    if mark is None:
+        mark = _MARKS[kind] = _SPELLED if isinstance(data, Interned) else isinstance(data, Remembering)
+    if mark is _SPELLED:
+        return key.then(_SPELLED).then(data)
+    return key.then(data.kind).then(data.attribute) if mark else None
 
 
 def add_root(key: Key, seen: Seen, root: Op) -> Key | None:

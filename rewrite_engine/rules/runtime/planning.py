@@ -5,8 +5,6 @@ from __future__ import annotations
 from functools import partial
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
 from rewrite_engine.ir.copying import same_op
 from rewrite_engine.ir.definitions import Invalid, OpDef, split
 from rewrite_engine.ir.ops import Argument, Block, Op, Result, Value
@@ -25,7 +23,6 @@ _UNAVAILABLE: Final = "its result uses {}, which is not available in front of th
 _OTHER_TYPE: Final = "the replacement has type {}, but the op it would replace has type {}"
 
 
-@mypyc_attr(acyclic=True)
 class Plan:
     """The edits of one firing: insert the `built` ops, and replace the root's results by `values`, or erase it.
 

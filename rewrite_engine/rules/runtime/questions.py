@@ -31,8 +31,10 @@ SEARCH: Final = 128
 # The root at which the rule is being tried.
 ROOT: Final = 256
 ANYTHING: Final = 512
+# Other functions, by their symbols.
+SYMBOLS: Final = 1024
 # Not something that it reads: its answer is worth keeping until what it read changes.
-KEPT: Final = 1024
+KEPT: Final = 2048
 
 DECLINED: Final = object()
 

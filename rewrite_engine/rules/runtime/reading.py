@@ -42,6 +42,7 @@ class Reader:
         # The ops that the source matched below the root.
         self.matched: tuple[Op, ...] = ()
         self.calls = 0
+        self._is_share = module.guests is not None
         self._labels = module.labels
         self._block: Block | None = None
         self.watchers = Watchers(rewriter.entries, module.op)
@@ -57,6 +58,7 @@ class Reader:
         self.memo = Key()
         self._seen = Seen()
         self._answers = Key()
+        self._lists: dict[int, Answer] = {}
         self._attributes = Key()
         self._holders: dict[str, str] = {}
         self._numbers: dict[OpAttributes, Data] = {}
@@ -109,6 +111,8 @@ class Reader:
 
     def answer(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         """`ask`, without a record."""
+        if self._is_share and arguments and _shows_module(question, arguments[0]):
+            self.module.need_whole()
         if not self.watchers.enabled:
             return self._call(question, arguments)
         if question.reads & questions.KEPT:
@@ -147,8 +151,17 @@ class Reader:
             watchers.watch_all()
         return found
 
+    def _key_of_answer(self, question: Question, arguments: tuple[Data, ...]) -> Key | None:
+        """A list that a kept answer gave goes by that answer, and not item by item."""
+        key: Key | None = self._answers.then(question)
+        for argument in arguments:
+            source = self._lists.get(id(argument)) if type(argument) is tuple else None
+            if key is not None:
+                key = keys.add(key, None, argument) if source is None else key.then(source)
+        return key
+
     def _kept(self, question: Question, arguments: tuple[Data, ...]) -> Data:
-        watchers, key = self.watchers, keys.add(self._answers.then(question), None, arguments)
+        watchers, key = self.watchers, self._key_of_answer(question, arguments)
         position = len(watchers.entries)
         kept = key.value if key is not None and isinstance(key.value, Answer) else None
         if kept is None or kept.stale or (kept.open and kept.position != position):
@@ -162,6 +175,8 @@ class Reader:
                 watchers.answer = outer
             if key is not None and not kept.private:
                 key.value = kept
+                if type(kept.value) is tuple and len(kept.value) > 1:
+                    self._lists[id(kept.value)] = kept
         watchers.follow(kept)
         if kept.declined is not None:
             raise kept.declined.with_traceback(None)
@@ -236,6 +251,14 @@ class Reader:
         assert definition
         pairs = zip(definition.operands, definition.operand_groups(op), strict=True)
         return [tuple(group) if slot.arity == "many" else group[0] if group else None for slot, group in pairs]
+
+
+def _shows_module(question: Question, subject: Data) -> bool:
+    """Whether the answer may depend on which functions there are."""
+    if isinstance(subject, Op):
+        return subject.is_top and bool(question.reads & (questions.INSIDE | questions.ANYTHING | questions.KEPT))
+    region = subject.region if isinstance(subject, Block) else subject
+    return isinstance(region, Region) and hasattr(region, "parent") and region.parent.is_top
 
 
 def _opened(read: Reader, value: Value, name: str) -> Data:

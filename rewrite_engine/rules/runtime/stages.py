@@ -98,6 +98,7 @@ class Stage(NamedTuple):
     casts: tuple[CompiledRule, ...] = ()
     matcher: Generated | None = None
     cast_matcher: Generated | None = None
+    follows_symbols: bool = False
 
     def lines_about(self, name: str) -> list[tuple[bool, Generated | None]]:
         """The most specific entries of `legality` that cover an op of this name."""

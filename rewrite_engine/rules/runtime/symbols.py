@@ -91,6 +91,7 @@ class Symbols:
     def _catch_up(self) -> None:
         entries = self.rewriter.entries
         if self._rollbacks != self.rewriter.rollbacks:
+            self.module.need_whole()
             for table in self.defined, self.suffixes, self._definitions, self._users, self._mentioned_by:
                 table.clear()
             for op in self.module.op.nested():

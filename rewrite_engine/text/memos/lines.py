@@ -249,7 +249,7 @@ class LineMemo:
     def _adopt(self, op: Op, form: Form, written: list[Region]) -> None:
         builder = self._builder
         if form.implied is not None:
-            op.adopt((outlined_region(form.implied, builder.module.labels, op.pos),))
+            op.adopt((outlined_region(form.implied, builder.labels(), op.pos),))
             return
         for index, slot in form.regions:
             if slot is not None:

@@ -1,0 +1,116 @@
+"""Rewrites the functions of one large file on several cores, a share of them in each process.
+
+The promise: the output is that of one process. At the first fault of any kind, or sign that a rule looks beyond its
+function, the attempt is dropped. The file is then rewritten as a whole, which also gives any error its true place.
+"""
+
+from __future__ import annotations
+
+import marshal
+import os
+import signal
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from mmap import PROT_READ, mmap
+from typing import TYPE_CHECKING, TextIO, TypeAlias, cast
+
+from rewrite_engine.cli.files import writing
+from rewrite_engine.cli.process import stop_at_once
+from rewrite_engine.diagnostics import Error, Source
+from rewrite_engine.dialects import REGISTRY
+from rewrite_engine.drivers.apply import with_declarations
+from rewrite_engine.ir.labels import Labels
+from rewrite_engine.ir.ops import Op
+from rewrite_engine.rules.runtime.symbols import own_name
+from rewrite_engine.text.shares import Layout, Share, joined
+
+if TYPE_CHECKING:
+    from rewrite_engine.cli.phases import Phases
+
+# The symbols that a share defines, and how often each rule fired in it.
+Outcome: TypeAlias = tuple[list[str], dict[str, int]]
+
+
+def rewrite_in_shares(phases: Phases, source: Source, output: str | None, processes: int) -> bool:
+    """Says whether that could be done."""
+    with phases.timing("read"):
+        layout = Layout(source)
+        shares = layout.shares(processes)
+        if not shares:
+            return False
+        rewrite = partial(_rewrite, phases, layout, Labels.beyond(source.text).count)
+    with ExitStack() as stack:
+        try:
+            files = [stack.enter_context(_file_in_memory()) for _ in shares]
+            tasks = [partial(rewrite, *pair) for pair in zip(shares, files, strict=True)]
+            # A share beyond one for each process comes before any fork.
+            early = max(len(tasks) - processes, 0)
+            done = [task() for task in tasks[:early]]
+            others = [stack.enter_context(_forked(task)) for task in tasks[early + 1 :]]
+            done.append(tasks[early]())
+            start = time.perf_counter()
+            done += [wait() for wait in others]
+        except (Error, OSError, EOFError):
+            return False
+        symbols = [name for names, _ in done for name in names]
+        if len(set(symbols)) < len(symbols):
+            return False
+        phases.seconds["wait for other cores"] = time.perf_counter() - start
+        with phases.timing("print"), writing(output) as out:
+            cast(TextIO, out).buffer.writelines(
+                joined([memoryview(mmap(file.fileno(), 0, prot=PROT_READ)) for file in files])
+            )
+    for _, counts in done:
+        phases.counts.update(counts)
+    return True
+
+
+def _file_in_memory() -> TextIO:
+    return open(os.memfd_create("share"), "w", encoding="utf-8", errors="surrogateescape")
+
+
+def _rewrite(phases: Phases, layout: Layout, first_label: int, share: Share, file: TextIO) -> Outcome:
+    with phases.timing("read"):
+        module = layout.read(share, with_declarations(REGISTRY, *phases.rulesets), first_label)
+    before = _outline(module.op)
+    trace = phases.apply(module)
+    if _outline(module.op) != before or module.labels.floor != first_label:
+        module.need_whole()
+    phases.print(module, file)
+    file.flush()
+    symbols = [name for op in module.op.children() if (name := own_name(op.attrs))]
+    return symbols, trace.counts() if phases.arguments.stats else {}
+
+
+def _outline(top: Op) -> list[tuple[object, ...]]:
+    """What other shares may count on of the ops in this one."""
+    if any(op.results for op in top.children()):
+        raise Error("its ops may use each other's results")
+    return [(op, op.name, op.attrs) for op in top.children()]
+
+
+@contextmanager
+def _forked(task: Callable[[], Outcome]) -> Iterator[Callable[[], Outcome]]:
+    """Gives a function that waits for the outcome, and raises `EOFError` if there is none.
+
+    Importing `multiprocessing` would take as long as rewriting a small share.
+    """
+    ends = os.pipe()
+    with open(ends[0], "rb") as inlet, open(ends[1], "wb") as outlet:
+        pid = os.fork()
+        if not pid:
+            try:
+                stop_at_once()
+                inlet.close()
+                outlet.write(marshal.dumps(task()))
+                outlet.close()
+            finally:
+                os._exit(0)
+        try:
+            outlet.close()
+            yield lambda: marshal.loads(inlet.read())
+        finally:
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
