@@ -7,7 +7,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from rewrite_engine.ir.types import DialectType, FunctionType, IntegerType, MemRefType, TensorType, TupleType, Type
+from rewrite_engine.ir.types import (
+    DialectType,
+    FunctionType,
+    IntegerType,
+    MemRefType,
+    TensorType,
+    TupleType,
+    Type,
+    VectorType,
+)
 from rewrite_engine.numerics.arrays import declared_shape, format_of
 from rewrite_engine.numerics.extents import compatible
 from rewrite_engine.numerics.floats import rounded, widen
@@ -39,6 +48,8 @@ def held_as(type: Type) -> Type:
         return type
     if isinstance(type, FunctionType):
         raise Unsupported("a function is not an array")
+    if isinstance(type, MemRefType) and isinstance(type.element, VectorType):
+        raise Unsupported("memory cannot hold vectors")
     return type.with_element(_OPAQUE) if isinstance(type, TensorType | MemRefType) else _OPAQUE
 
 

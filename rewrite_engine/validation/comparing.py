@@ -104,6 +104,8 @@ def _floats_differ(old: Array, new: Array, format: Format, tolerance: Tolerance,
     excused = (moved <= allowed) | np.isinf(allowed) | (brink & np.isfinite(old) & ~np.isfinite(new))
     # The old result has overflowed, where the new one is at the end of the range.
     excused |= np.isinf(old) & (new * np.sign(old) > tolerance.largest / 16)
+    # Infinities of both signs made a NaN, and in another order they do not meet.
+    excused |= np.isnan(old) & np.isinf(new) & licence.approximate
     # Of the flags, only `nsz` frees the sign of a zero.
     excused &= (old != new) | licence.approximate
     if epsilon > 1e-4:

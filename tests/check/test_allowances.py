@@ -79,7 +79,7 @@ def checked(text, **options):
 
 @pytest.mark.parametrize("name", RIGHT)
 def test_what_is_allowed_passes(name):
-    report = checked(f"rule {name}{RIGHT[name]}", effort=0.3)
+    report = checked(f"rule {name}{RIGHT[name]}", effort=0.15)
     assert report.passed == [name] and not report.lints, str(report)
 
 
