@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from random import Random
 from typing import Any
 
 from rewrite_engine.rules import model
 from rewrite_engine.rules.reference import ReferenceMatcher
 from rewrite_engine.sampling.draws import Draws
+
+# How many other values of its constants are tried on a program whose guards fail.
+REDRAWS = 60
 
 
 def clauses_of(rule: model.Rule) -> list[model.Clause]:
@@ -18,7 +22,15 @@ def clauses_of(rule: model.Rule) -> list[model.Clause]:
             yield from inside(part)
         yield from pattern.clauses if isinstance(pattern, model.Where) else ()
 
-    return [*inside(rule.source), *rule.clauses]
+    return [part for clause in (*inside(rule.source), *rule.clauses) for part in _conjuncts(clause)]
+
+
+def _conjuncts(clause: model.Clause) -> Iterator[model.Clause]:
+    if clause.pattern is None and isinstance(clause.value, model.Operator) and clause.value.symbol == "and":
+        for operand in clause.value.operands:
+            yield from _conjuncts(clause._replace(value=operand))
+    else:
+        yield clause
 
 
 def _variable(expression: model.Expression) -> str:
@@ -42,6 +54,13 @@ class Demands:
         self.bindings: dict[str, Any] = {}
         # The variables that hold a constant's number or an attribute.
         self.plain: set[str] = set()
+        self._open: dict[str, Callable[[Draws], Any]] = {}
+        self._seed = draws.below(1 << 16)
+
+    def leave_open(self, pattern: model.Pattern, redraw: Callable[[Draws], Any]) -> None:
+        """Note a constant that may as well hold another number."""
+        if isinstance(pattern, model.Capture) and isinstance(pattern.inner, model.Anything):
+            self._open[pattern.variable] = redraw
 
     def evaluate(self, expression: model.Expression) -> Any:
         """None if the expression declines, or needs something that does not exist yet."""
@@ -103,8 +122,15 @@ class Demands:
         return (*first, *middle, *map(self.fit, pattern.last, items[end:]))
 
     def unmet(self) -> dict[str, Any]:
-        """Values for the plain variables that stand alone on one side of a failing `==`."""
-        pins = {}
+        """Values for plain variables that bring the rule closer to firing."""
+        drawn = dict(self.bindings)
+        self._settle_equations()
+        if self._open:
+            self._redraw_constants()
+        return {name: self.bindings[name] for name in self.plain if self.bindings[name] is not drawn[name]}
+
+    def _settle_equations(self) -> None:
+        """Bind each plain variable that stands alone on one side of a failing `==`."""
         for clause in self.clauses:
             code = clause.value
             if isinstance(clause.pattern, model.Capture) and clause.pattern.variable not in self.bindings:
@@ -112,5 +138,49 @@ class Demands:
             elif isinstance(code, model.Operator) and code.symbol == "==":
                 sides = [pair for pair in (code.operands, code.operands[::-1]) if _variable(pair[0]) in self.plain]
                 if sides and not self.evaluate(code) and (wanted := self.evaluate(sides[0][1])) is not None:
-                    pins[_variable(sides[0][0])] = self.bindings[_variable(sides[0][0])] = wanted
-        return pins
+                    self.bindings[_variable(sides[0][0])] = wanted
+
+    def _on_constants(self) -> list[tuple[model.Clause, list[str]]]:
+        """The conditions and names that depend on open constants, with those. None if the rule fails regardless."""
+        sources, found = {name: [name] for name in self._open}, []
+        for clause in self.clauses:
+            read = model.free_in(clause.value)
+            if any(name not in self.bindings for name in read):
+                continue
+            names = list(dict.fromkeys(source for name in read for source in sources.get(name, ())))
+            if isinstance(clause.pattern, model.Capture) and names:
+                sources[clause.pattern.variable] = names
+            elif clause.pattern:
+                continue
+            elif not names and self.evaluate(clause.value) is False:
+                return []
+            found += [(clause, names)] * bool(names)
+        return found
+
+    def _redraw_constants(self) -> None:
+        """Keep each change after which more guards hold. Half the time, 0, 1 and -1 count as one more that fails."""
+        clauses, draws = self._on_constants(), Draws(Random(self._seed), {}, self.draws.hints)
+        guarded = list(dict.fromkeys(name for clause, names in clauses for name in names if not clause.pattern))
+
+        def obstacle() -> tuple[int, list[str]]:
+            """How many clauses hold, and the constants to blame for the next."""
+            for count, (clause, names) in enumerate(clauses):
+                value = self.evaluate(clause.value)
+                if isinstance(clause.pattern, model.Capture):
+                    self.bindings[clause.pattern.variable] = value
+                elif not value:
+                    return count, names
+            trivial = self._seed % 2 and any(self.bindings[name] in (0, 1, -1) for name in guarded)
+            return (len(clauses), guarded) if trivial else (len(clauses) + 1, [])
+
+        best, blamed = obstacle()
+        for _ in range(REDRAWS if guarded else 0):
+            if not blamed:
+                return
+            kept = dict(self.bindings)
+            self.bindings |= {name: self._open[name](draws) for name in draws.subset(blamed, 0.7) or blamed}
+            count, names = obstacle()
+            if count > best:
+                best, blamed = count, names
+            else:
+                self.bindings = kept

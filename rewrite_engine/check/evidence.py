@@ -31,8 +31,12 @@ def counterexample(recording: Recording, firings: range, departure: Departure) -
 
 
 def _text(interpreter: Interpreter, departure: Departure) -> str:
+    """The functions that may run, after the globals that they name."""
+    module = interpreter.machine.module
     functions = [op for name, op in interpreter.functions.items() if name in departure.baseline.reached]
-    return "\n".join(op_text(op, interpreter.machine.module.registry).strip("\n") for op in functions)
+    symbols = interpreter.machine.symbols(module.op).items()
+    data = [op for name, op in symbols if name in departure.baseline.reached and not op.regions]
+    return "\n".join(op_text(op, module.registry).strip("\n") for op in (*data, *functions))
 
 
 def _simplified(recording: Recording, firings: range, departure: Departure) -> Difference:

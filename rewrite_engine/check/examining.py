@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from rewrite_engine.check.firing import Instance, fire_alone
 from rewrite_engine.check.lints import Rivals
-from rewrite_engine.check.programs import ENTRY, Program
+from rewrite_engine.check.programs import Program
 from rewrite_engine.check.report import Counterexample
 from rewrite_engine.check.search import Case, Search
 from rewrite_engine.check.tally import Tally
@@ -28,7 +28,7 @@ ATTEMPTS_PER_PROGRAM = 7
 # Further attempts for a rule that has not fired, has fired little, or seems to be shadowed.
 EXTRA_ATTEMPTS = 2500
 FEW_PROGRAMS = 10
-RUNS = 5
+RUNS = 6
 # Give up on a rule after this many programs, if none could be run.
 MAX_UNRUNNABLE = 20
 # One program in this many is also given to the whole stage, to see that it ends.
@@ -49,7 +49,7 @@ class Examination:
         self.instance = instance
         self.tally = tally
         self.rivals = rivals
-        self.search = Search(ruleset, instance, seed)
+        self.search = Search(ruleset, instance, seed, trusts_names=bool(tally.programs[instance.rule.key]))
         self.seed = seed
         self.fired = self.compared = 0
         # A case in which the rule raised an error. A changed result tells more, so the search goes on for one.
@@ -110,7 +110,7 @@ class Examination:
     def _departure(self, case: Case, recording: Recording) -> tuple[Baseline, Departure | None]:
         firings, seed = range(len(recording.firings)), abs(self.seed) << 20 | self.fired
         licence, old = licence_for(recording, firings), interpreter_after(recording, 0)
-        baseline = Baseline(old, [ENTRY], RUNS, licence, case.program.parameters, seed)
+        baseline = Baseline(old, case.program.functions, RUNS, licence, case.program.parameters, seed)
         return baseline, departure_from(recording, firings, [baseline])
 
     def _compare(self, case: Case, recording: Recording) -> bool:

@@ -6,7 +6,7 @@ Types are static throughout, and only their spelling is made dynamic, so the sha
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from math import prod
@@ -16,16 +16,26 @@ from rewrite_engine import sampling
 from rewrite_engine.check.constants import Constants, constant_attribute
 from rewrite_engine.check.demands import Demands
 from rewrite_engine.check.sketching import PatternSketch
+from rewrite_engine.check.surroundings import Surroundings, is_buffer, name_function
 from rewrite_engine.diagnostics import Source
 from rewrite_engine.interpreter.arguments import leaf_types
-from rewrite_engine.ir.attributes import NO_ATTRIBUTES, StringAttr, TypeAttr
+from rewrite_engine.ir.attributes import NO_ATTRIBUTES
 from rewrite_engine.ir.copying import Copier
 from rewrite_engine.ir.definitions import Invalid, OpDef, Registry
 from rewrite_engine.ir.interned import memoized
 from rewrite_engine.ir.journal import Journal
 from rewrite_engine.ir.ops import Block, Op, Region, Value
 from rewrite_engine.ir.rewriter import Rewriter
-from rewrite_engine.ir.types import DYNAMIC, FunctionType, ShapedType, TensorType, Type, VectorType, element_type
+from rewrite_engine.ir.types import (
+    DYNAMIC,
+    ComplexType,
+    MemRefType,
+    ShapedType,
+    TensorType,
+    Type,
+    VectorType,
+    element_type,
+)
 from rewrite_engine.ir.verifier import verify_dominance, verify_op, verify_placement
 from rewrite_engine.numerics.calls import find_kernel
 from rewrite_engine.rules import model
@@ -42,8 +52,7 @@ from rewrite_engine.text.printer import op_text
 from rewrite_engine.validation.inputs import Parameter
 
 ENTRY = "main"
-MAX_ELEMENTS = 16_384
-# How many ops, which the rule names outside its source, may stand below one another.
+# How many ops that the source does not ask for may stand below one another.
 MAX_GUESTS = 3
 # Which sizes a program leaves dynamic, and the choice that makes it all of them.
 _BLURS = (None, "all", "all", "first", "some", "some", *[None] * 8)
@@ -62,6 +71,12 @@ class Program(NamedTuple):
     key: tuple[Any, ...]
     # Its ops, and then its dimensions and elements.
     size: tuple[int, int]
+
+    @property
+    def functions(self) -> list[str]:
+        """The entry, and then the other symbols."""
+        names = [op.attrs.all["sym_name"].plain() for op in self.module.op.children()]
+        return sorted(names, key=ENTRY.__ne__)
 
     def restore(self) -> None:
         """Undo the last run on it."""
@@ -88,8 +103,15 @@ def _ops_with_kernels(registry: Registry) -> list[str]:
     ]
 
 
+def _has_constants(type: Type) -> bool:
+    return isinstance(type, TensorType | VectorType) or (type in domains.ELEMENTS and not isinstance(type, ComplexType))
+
+
 class Builder:
-    """Builds one program. `actual` has the type that each value will have when it runs."""
+    """Builds one program. `actual` has the type that each value will have when it runs.
+
+    With `trusts_names`, it makes up no body for a function or composite that the rule knows by name.
+    """
 
     def __init__(
         self,
@@ -98,16 +120,17 @@ class Builder:
         clauses: Sequence[model.Clause],
         draws: Draws,
         pins: Mapping[str, Any],
+        trusts_names: bool,
     ) -> None:
         self.rule = rule
+        self.trusts_names = trusts_names
         self.registry = registry = ruleset.registry
         self.draws = draws
         self.module = Module(_SOURCE, registry)
         self.module.op = Op.create("builtin.module", [], NO_ATTRIBUTES, (), (), 0, [Region([Block()])])
-        self.body = self.block = Block()
-        self.function = Op.create("func.func", [], NO_ATTRIBUTES, (), (), 0, [Region([self.body])])
         self.module.op.activate()
-        self.module.op.regions[0].blocks[0].append(self.function)
+        self.body = self.block = Block()
+        self.function = self.new_function(self.body)
         matcher = matcher_on(self.module, ruleset)
         matcher.read.start(self.function)
         self.demands = Demands(clauses, matcher, draws, pins)
@@ -118,6 +141,12 @@ class Builder:
         # The values that a later operand may be too, each with the numbers that it must hold, if any.
         self._reusable: list[tuple[Value, Any]] = []
         self._guests = 0
+        # Whether the current block cannot see the arguments of `main`, and whether its values may be computed.
+        self.isolated = self._computing = False
+        # Whether the root is yet to be built, in the region of another op.
+        self._lodging = False
+        self._roots: list[Op] = []
+        self.surroundings = Surroundings(self)
         with self.at("blur"):
             self._blur = draws.pick(_BLURS)
         styles = ("arguments",) * 6 + ("shared", "poison", "constants", "later constants", "mixed")
@@ -129,25 +158,54 @@ class Builder:
         yield
         self.draws.place = outer
 
-    @contextmanager
-    def inside(self, block: Block, types: Sequence[Type]) -> Iterator[None]:
-        outer, reusable = self.block, self._reusable
-        for type in types:
-            self.actual[block.add_argument(type, self.label(), 0)] = type
-        self.block, self._reusable = block, [*reusable, *[(argument, None) for argument in block.arguments]]
-        yield
-        self.block, self._reusable = outer, reusable
+    def new_function(self, body: Block) -> Op:
+        function = Op.create("func.func", [], NO_ATTRIBUTES, (), (), 0, [Region([body])])
+        self.module.op.regions[0].blocks[0].append(function)
+        self.activate(function)
+        return function
 
-    def add(self, op: Op, actual: Sequence[Type]) -> Op:
-        if any(isinstance(type, ShapedType) and (type.size or 0) > MAX_ELEMENTS for type in actual):
-            raise Invalid("it is too large")
-        domains.check_specified(self.registry, op)
-        self.block.append(op)
-        for inner in list(op.walk())[1:]:
+    @contextmanager
+    def inside(
+        self, block: Block, types: Sequence[tuple[Type, Type]], computing: bool, isolated: bool
+    ) -> Iterator[None]:
+        """`types` has the declared and the actual type of each argument."""
+        outer = self.block, self._reusable, self._computing, self.isolated
+        for declared, actual in types:
+            self.actual[block.add_argument(declared, self.label(), 0)] = actual
+        self._reusable = [*([] if isolated else self._reusable), *[(argument, None) for argument in block.arguments]]
+        self.block, self._computing, self.isolated = block, computing, isolated or self.isolated
+        yield
+        self.block, self._reusable, self._computing, self.isolated = outer
+
+    def visible(self, wanted: Callable[[Value], bool]) -> list[Value]:
+        return [value for value, _ in self._reusable if wanted(value)]
+
+    def activate(self, op: Op) -> None:
+        for inner in op.walk():
             if not inner.live:
                 inner.activate()
+
+    def add(self, op: Op, actual: Sequence[Type]) -> Op:
+        self._check_sizes(actual)
+        domains.check_specified(self.registry, op)
+        self.block.append(op)
+        self.activate(op)
         self.actual.update(zip(op.results, actual, strict=True))
+        self._reusable += [(result, None) for result in op.results if is_buffer(result)]
         return op
+
+    def _check_sizes(self, types: Sequence[Type]) -> None:
+        if any(isinstance(type, ShapedType) and (type.size or 0) > self.draws.most_elements for type in types):
+            raise Invalid("it is too large")
+
+    def end(self, block: Block, terminator: str, operands: Sequence[Value]) -> None:
+        definition = self.registry.get(terminator)
+        if definition is None:
+            raise Invalid("nothing says how its region ends")
+        op = definition.build(operands, [], {}, self.label, 0)
+        if definition.implied_regions:
+            op = definition.build(operands, [], {}, self.label, 0, definition.implied_regions(op, self.label))
+        block.append(op)
 
     def blurred(self, type: Type, user: str) -> Type:
         """The type with those sizes hidden that this program leaves dynamic."""
@@ -161,37 +219,68 @@ class Builder:
 
     def program(self) -> Program:
         """Raises `Invalid` or `VerifyError` if the choices give none."""
-        with self.at("root"):
-            value = self._matching([self.rule.source], None, None, "")
-        roots = [value.producer] if value.producer else []
-        returned = [*roots[0].results] if roots else []
-        for index, pattern in enumerate(self.rule.joined[1:]):
-            with self.at(f"root {index}"):
-                like = self.actual.get(value) if self.draws.chance(0.8) else None
-                other = self._matching([pattern], like, None, "").producer
-                returned += other.results if other else ()
+        hosts = [name for name in self.draws.hints.ops if getattr(self.registry.get(name), "regions", None)]
+        if hosts and self.draws.chance(0.4):
+            self._lodging = True
+            with self.at("host"):
+                returned = [*self._op(self.definition(self.draws.pick(hosts)), None, None, free=True).results]
+            if self._lodging:
+                raise Invalid("it has no region that could hold the root")
+        else:
+            returned = self._build_roots(None)
         if len(returned) > 1 and self.draws.chance(0.4):
             returned = [*self.draws.subset(returned)] or returned[:1]
-        if roots and model.op_count(self.rule.source) == 1 and self._is_open_ended() and self.draws.chance(0.3):
-            roots.append(self._twin(roots[0]))
-            returned += roots[1].results
+        if self._is_open_ended() and self.draws.chance(0.1):
+            returned = []
         if self.draws.chance(0.1):
-            inner = [op for op in self.body if op not in roots and op.outputs is None]
+            inner = [op for op in self.body if op not in self._roots and op.outputs is None]
             returned += self.draws.subset([op for op in inner if not domains.only_producer(self.registry, op.type)])
-        ending = self.registry.get("func.return")
-        assert ending
-        self.body.append(ending.build(returned, [], {}, self.label, 0))
-        signature = FunctionType([value.type for value in self.body.arguments], [value.type for value in returned])
-        named = {"sym_name": StringAttr(ENTRY), "function_type": TypeAttr(signature)}
-        self.function.attrs = self._definition("func.func").attributes_from(named)
-        ops = list(self.function.walk())
+        self.end(self.body, "func.return", [*returned, *self.surroundings.last_looks()])
+        self.surroundings.overlap_arguments()
+        name_function(self, self.function, ENTRY)
+        ops = list(self.module.op.walk())[1:]
         verify_placement(ops, self.module)
         if any(op.regions for op in ops[1:]):
             verify_dominance(self.module.op, self.module)
         numbers = {value: number for number, value in enumerate(self.actual)}
         forms = [(op.name, op.attrs, op.result_types, *map(numbers.get, op.operands)) for op in ops]
         bulk = sum(len(shape) + prod(shape) for shape in map(shape_in, self.actual.values()))
-        return Program(self.module, roots, self.parameters, (*forms, *self.parameters), (len(ops), bulk))
+        return Program(self.module, self._roots, self.parameters, (*forms, *self.parameters), (len(ops), bulk))
+
+    def _build_roots(self, type: Type | None) -> list[Value]:
+        """Gives their results."""
+        with self.at("root"):
+            value = self._matching([self.rule.source], type, None, "")
+        roots = self._roots = [value.producer] if value.producer else []
+        if not roots:
+            raise Invalid("the root is no op")
+        results = [*roots[0].results]
+        for index, pattern in enumerate(self.rule.joined[1:]):
+            with self.at(f"root {index}"):
+                like = self.actual.get(value) if self.draws.chance(0.8) else None
+                other = self._matching([pattern], like, None, "").producer
+                results += other.results if other else ()
+        if model.op_count(self.rule.source) == 1 and self._is_open_ended() and self.draws.chance(0.3):
+            with self.at("twin"):
+                self.surroundings.interfere(roots[0].operands)
+            roots.append(self._twin(roots[0]))
+            results += roots[1].results
+        with self.at("after"):
+            self.surroundings.interfere([*roots[0].results, *roots[0].operands])
+            if self.surroundings.symbols:
+                self.surroundings.leave_mark(ordered=True)
+        return results
+
+    def lodge(self, type: Type | None) -> Value | None:
+        """Build the root here, if it is waiting for a region. Gives a result of it that has this type."""
+        if not self._lodging or self.draws.chance(0.3):
+            return None
+        self._lodging = False
+        results = self._build_roots(type)
+        fitting = next((value for value in results if self.actual[value] is type), None)
+        for value in () if fitting else results:
+            self.surroundings.observe(value)
+        return fitting
 
     def _is_open_ended(self) -> bool:
         """Whether the rule may look at ops that are not its operands."""
@@ -205,7 +294,7 @@ class Builder:
         copier.finish()
         return self.add(twin, [self.actual[result] for result in op.results])
 
-    def _definition(self, name: Any) -> OpDef:
+    def definition(self, name: Any) -> OpDef:
         definition = self.registry.get(name) if isinstance(name, str) else None
         if definition is None or definition.terminator:
             raise Invalid(f"{name} cannot stand in the middle of a function")
@@ -244,7 +333,8 @@ class Builder:
             user = user or self.draws.pick(("arith", "stablehlo"))
             type = type or result_type(self.registry, self.registry.constant_op(user), self.draws)
             drawn = self.constants.number(type) if numbers is None or isinstance(numbers, tuple) else numbers
-            value = self._constant(demands.fit(core.value, drawn), type, user)
+            demands.leave_open(core.value, self.constants.redrawing(type, small=numbers is not None))
+            value = self.constant(demands.fit(core.value, drawn), type, user)
             self._bind_exactly(core.value, demands.matcher.read.constant(value))
         else:
             assert type
@@ -278,8 +368,8 @@ class Builder:
         if definition is None:
             named = self.draws.hints.ops
             names = named if named and self.draws.chance(0.8) else _ops_with_kernels(self.registry)
-            definition = self._definition(self.demands.fit(pattern.name, self.draws.pick(names)))
-        op = self._op(self._definition(definition.name), pattern, type, spelled, numbers, free)
+            definition = self.definition(self.demands.fit(pattern.name, self.draws.pick(names)))
+        op = self._op(self.definition(definition.name), pattern, type, spelled, numbers, free)
         if not pattern.grouped and pattern.operands.rest:
             end = len(op.operands) - len(pattern.operands.last)
             self._bind_exactly(pattern.operands.rest, tuple(op.operands[len(pattern.operands.first) : end]))
@@ -308,60 +398,76 @@ class Builder:
         for field in pattern.attributes if pattern else ():
             fitted = self.demands.fit(field.value, constant_attribute(drawn, type))
             drawn = fitted if field.name == definition.constant else drawn
-        return self._constant(drawn, type, definition.name, definition)
+        return self.constant(drawn, type, definition.name, definition)
 
-    def _constant(self, numbers: Any, type: Type, user: str, definition: OpDef | None = None) -> Op:
+    def constant(self, numbers: Any, type: Type, user: str, definition: OpDef | None = None) -> Op:
         attribute = constant_attribute(numbers, type)
         definition = definition or self.registry.constant_op(domains.constant_dialect(user, type))
         op = definition.build([], [type], {definition.constant: attribute}, self.label, 0)
         verify_op(op, self.registry)
         return self.add(op, [type])
 
-    def simple_op(self, name: str, operands: Sequence[Value], attributes: Mapping[str, Any]) -> Op:
-        """An elementwise op, whose type can be inferred."""
-        definition = self._definition(name)
+    def simple_op(
+        self, name: str, operands: Sequence[Value], attributes: Mapping[str, Any], types: Sequence[Type] = ()
+    ) -> Op:
+        """An op without regions. Its result `types` are static, and are needed only if they cannot be inferred."""
+        definition = self.definition(name)
         named = encoded(definition, attributes)
-        declared = inferred_types(definition, [value.type for value in operands], named) or ()
+        declared = types or inferred_types(definition, [value.type for value in operands], named) or ()
         op = definition.build(operands, declared, named, self.label, 0)
         verify_op(op, self.registry)
-        return self.add(op, inferred_types(definition, [self.actual[value] for value in operands], named) or ())
+        actual = types or inferred_types(definition, [self.actual[value] for value in operands], named) or ()
+        return self.add(op, actual)
 
     def _leaf(self, type: Type, spelled: Type | None, numbers: Any, user: str) -> Value:
         """A value of which the source asks nothing. A guard still may, so not all are arguments."""
         draws, style = self.draws, self._leaves
         if producer := domains.only_producer(self.registry, type):
-            return self._op(self._definition(producer), None, type, None, numbers)
+            return self._op(self.definition(producer), None, type, None, numbers)
         if draws.chance(0.06) or style == "mixed":
             style = draws.pick(("arguments", "constants", "shared", "guests"))
         elif style == "later constants":
             style = "constants" if self.parameters else "arguments"
         alike = [value for value, held in self._reusable if self.actual[value] is type and held == numbers]
-        if alike and (style in ("shared", "guests") or self.block is not self.body) and draws.chance(0.6):
+        domain = domains.domain_of(self.registry, user)
+        if self._computing and numbers is None and self._guests < MAX_GUESTS and draws.chance(0.6 / (self._guests + 1)):
+            names = domain.fillers(type)
+            if names:
+                return self._guest(draws.pick(names), type, spelled, None)
+        sharing = style in ("shared", "guests") or self.block is not self.body
+        if isinstance(type, MemRefType):
+            sharing = domain.may_overlap and (sharing or draws.chance(0.3))
+        if alike and sharing and draws.chance(0.8 if self._computing else 0.6):
             return draws.pick(alike)
-        numeric = isinstance(type, TensorType | VectorType) or type in domains.ELEMENTS[:-1]
-        if numeric and (style == "constants" or (numbers is not None and draws.chance(0.5))):
-            return self._constant(self.constants.numbers(type) if numbers is None else numbers, type, user)
+        if _has_constants(type) and (style == "constants" or (numbers is not None and draws.chance(0.5))):
+            return self.constant(self.constants.numbers(type) if numbers is None else numbers, type, user)
         if style == "guests" and draws.hints.ops and self._guests < MAX_GUESTS and draws.chance(0.6):
-            self._guests += 1
-            op = self._op(self._definition(draws.pick(draws.hints.ops)), None, type, spelled, numbers)
-            self._guests -= 1
-            if not op.results or self.actual[op.results[0]] is not type:
-                raise Invalid("it cannot give this type")
-            return op.results[0]
+            return self._guest(draws.pick(draws.hints.ops), type, spelled, numbers)
+        if self.isolated:
+            return self.constant(self.constants.numbers(type) if numbers is None else numbers, type, user)
         declared = spelled or (self.blurred(type, user) if numbers is None else type)
         argument = self._argument(type, declared, numbers)
-        source = numbers is None and domains.domain_of(self.registry, user).poison_source(element_type(type))
-        if (
-            source
-            and (style == "poison" or domains.domain_of(self.registry, user).may_discard_poison())
-            and draws.chance(0.4)
-        ):
+        source = numbers is None and domain.poison_source(element_type(type))
+        if source and (style == "poison" or domain.may_discard_poison()) and draws.chance(0.4):
             return self.simple_op(source[0], [argument, self._argument(type, declared, None)], source[1])
         return argument
 
+    def _guest(self, name: str, type: Type, spelled: Type | None, numbers: Any) -> Value:
+        self._guests += 1
+        op = self._op(self.definition(name), None, type, spelled, numbers)
+        self._guests -= 1
+        if not op.results or self.actual[op.results[0]] is not type:
+            raise Invalid("it cannot give this type")
+        return op.results[0]
+
+    def fresh(self, type: Type) -> Value:
+        """A value that is like no other."""
+        if self.isolated:
+            return self.constant(self.constants.numbers(type), type, "arith")
+        return self._argument(type, type, None)
+
     def _argument(self, type: Type, declared: Type, numbers: Any) -> Value:
-        if isinstance(type, ShapedType) and (type.size or 0) > MAX_ELEMENTS:
-            raise Invalid("it is too large")
+        self._check_sizes([type])
         argument = self.body.add_argument(declared, f"%arg{len(self.body.arguments)}", 0)
         self.actual[argument] = type
         leaves = zip(leaf_types([declared]), leaf_types([type]), strict=True)

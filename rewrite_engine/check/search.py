@@ -5,6 +5,7 @@ They come from fresh choices, and from changing a few choices of a program that 
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from random import Random
 from typing import Any, NamedTuple
@@ -15,15 +16,20 @@ from rewrite_engine.check.hints import hints_for
 from rewrite_engine.check.programs import ALL_DYNAMIC, ROOT_ELEMENT, Builder, Program, matcher_on
 from rewrite_engine.diagnostics import RuleError, VerifyError
 from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.ir.types import FloatType, IntegerType, ShapedType, Type
+from rewrite_engine.numerics.arrays import format_of
+from rewrite_engine.numerics.floats import limits
 from rewrite_engine.rules.reference import Miss
 from rewrite_engine.rules.ruleset import RuleSet
-from rewrite_engine.sampling.draws import Choices, Draws
+from rewrite_engine.sampling.draws import IS_LONG, LONG_AXIS, LONG_SIZE, LONG_SIZES, Choices, Draws
 from rewrite_engine.sampling.general import MISFITS
 
 # The most programs to try while making a counterexample simpler.
 SHRINKING_STEPS = 300
 # How many of the programs that came closest are kept to be changed.
 CLOSEST = 8
+# How many programs are tried again with an axis longer than one of their element types can count, for each length.
+LENGTHENED = 8
 
 
 class Case(NamedTuple):
@@ -37,7 +43,8 @@ class Case(NamedTuple):
 class Search:
     """`miss` says why the program that came closest did not fire. `favoured` programs are the best to change."""
 
-    def __init__(self, ruleset: RuleSet, instance: Instance, seed: int) -> None:
+    def __init__(self, ruleset: RuleSet, instance: Instance, seed: int, trusts_names: bool) -> None:
+        self.trusts_names = trusts_names
         self.ruleset = ruleset
         self.instance = instance
         rule = instance.rule
@@ -51,19 +58,21 @@ class Search:
         self._best = -1
         self._breadth: dict[tuple[str, int], float] = {}
         self._seen: set[Any] = set()
+        self._lengthened = Counter[int]()
 
     def _build(self, given: Choices, random: Random | None) -> tuple[Choices, Program | None]:
         ruleset, pins = self.ruleset, dict[str, Any]()
         while True:
             draws = Draws(random, given, self.hints)
-            builder = Builder(self.instance.rule, ruleset, self.clauses, draws, pins)
+            builder = Builder(self.instance.rule, ruleset, self.clauses, draws, pins, self.trusts_names)
             try:
                 program = builder.program()
+                wanted = {} if pins else builder.demands.unmet()
             except (*MISFITS, VerifyError):
                 return draws.taken, None
             finally:
                 self._breadth |= draws.breadth
-            if pins or not (pins := builder.demands.unmet()):
+            if not (pins := wanted):
                 return draws.taken, program
             given = draws.taken
 
@@ -102,6 +111,28 @@ class Search:
                 fresh_fired += is_fresh
                 self._fired.append(case.choices)
                 yield case
+                if longer := self._lengthen(case):
+                    yield longer
+
+    def _lengthen(self, case: Case) -> Case | None:
+        """The same program with an axis whose indices do not fit one of its element types."""
+        case.program.restore()
+        ops = [op for op in case.program.module.op.walk() if op.results and not self._is_pointwise(op.name)]
+        types = [value.type for op in ops for value in (*op.operands, *op.results)]
+        counts = sorted({_counts_to(type.element) for type in types if isinstance(type, ShapedType) and type.shape})
+        sizes = [size for count in counts for size in LONG_SIZES if size == count + 2]
+        sizes = [size for size in sizes if self._lengthened[size] < (LENGTHENED if size < 1000 else LENGTHENED // 2)]
+        if not sizes:
+            return None
+        size = self.random.choice(sizes)
+        self._lengthened[size] += 1
+        rank = max(len(type.shape or ()) for type in types if isinstance(type, ShapedType))
+        long = {IS_LONG: 1, LONG_SIZE: LONG_SIZES.index(size), LONG_AXIS: self.random.randrange(rank)}
+        return self._try_new(*self._build({**case.choices, **long}, self.random))
+
+    def _is_pointwise(self, name: str) -> bool:
+        definition = self.ruleset.registry.get(name)
+        return bool(definition and (definition.elementwise or definition.constant))
 
     def _try_new(self, choices: Choices, program: Program | None) -> Case | None:
         if program is None or program.key in self._seen:
@@ -144,6 +175,13 @@ class Search:
                         case, improved = other, True
                         break
         return case
+
+
+def _counts_to(element: Type) -> int:
+    """The first whole number past which the type cannot tell all apart."""
+    if isinstance(element, FloatType) and element.width == 16:
+        return round(2 / float(limits(format_of(element)).eps))
+    return 1 << element.width if isinstance(element, IntegerType) else 0
 
 
 def _lowerings(choices: Choices, key: tuple[str, int]) -> Iterator[Choices]:

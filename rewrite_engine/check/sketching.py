@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from rewrite_engine import sampling
-from rewrite_engine.ir.attributes import UNIT, Attribute
+from rewrite_engine.ir.attributes import UNIT, Attribute, FloatAttr, IntegerAttr, scalar_attribute
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid, OpDef
 from rewrite_engine.ir.ops import Block, Op, Region, Value
-from rewrite_engine.ir.types import DYNAMIC, ShapedType, Type
+from rewrite_engine.ir.types import DYNAMIC, MemRefType, ShapedType, Type
 from rewrite_engine.ir.verifier import verify_op
 from rewrite_engine.rules import model
 from rewrite_engine.sampling.general import any_value, encoded, fill_attributes, inferred_types
-from rewrite_engine.sampling.sketch import Sketch, Step
+from rewrite_engine.sampling.sketch import Running, Sketch, Step
 
 if TYPE_CHECKING:
     from rewrite_engine.check.programs import Builder
@@ -44,6 +44,8 @@ class PatternSketch(Sketch):
         self.regions: list[Region] = []
         self._fields = {field.name: field for field in pattern.attributes} if pattern else {}
         self._declared: dict[Type, Type] = {}
+        # The types that the last region or callee gives, as it spells them.
+        self._yielded: list[Type] = []
 
     def _items(self) -> tuple[model.Items | None, int, int]:
         """The list that the next group is part of, and how many items it has before and after the group."""
@@ -86,34 +88,82 @@ class PatternSketch(Sketch):
         self.groups.append(group)
         return [self.builder.actual[value] for value in group]
 
+    def shown(self) -> Type:
+        return self.groups[-1][-1].type
+
     def region(
-        self, arguments: Sequence[Type], terminator: str, results: Sequence[Type], steps: Sequence[Step] = ()
+        self,
+        arguments: Sequence[Type],
+        terminator: str,
+        results: Sequence[Type],
+        steps: Sequence[Step | None] = (),
+        runs: Running = "as a formula",
     ) -> None:
-        builder, number = self.builder, len(self.regions)
+        number = len(self.regions)
         total = max(len(self.definition.regions), number + 1)
         body = operand_patterns(self.pattern and self.pattern.regions, number, 1, total)[0]
         while isinstance(body, model.Capture | model.Where | model.Either):
             body = self.draws.pick(body.options) if isinstance(body, model.Either) else body.inner
-        block = Block()
-        with builder.at(f"region {number}"), builder.inside(block, arguments):
-            last = None
-            if isinstance(body, model.Body):
-                builder.demands.fit(body.arguments, tuple(block.arguments))
-                last = next((root for root in model.roots(body.terminator) if isinstance(root, model.Operation)), None)
-            definition = (last and last.definition) or self.registry.get(terminator)
-            if definition is None:
-                raise Invalid("nothing says how its region ends")
-            yielded: list[Value] = []
-            for index, pattern in enumerate(operand_patterns(last and last.operands, 0, len(results), len(results))):
-                with builder.at(str(index)):
-                    if pattern is None and index < len(steps):
-                        name, positions, attributes = steps[index]
-                        operands = [block.arguments[position] for position in positions]
-                        yielded.append(builder.simple_op(name, operands, attributes) if name else operands[0])
-                    else:
-                        yielded.append(builder.value(pattern, results[index], None, self.definition.name))
-            block.append(definition.build(yielded, [], {}, builder.label, 0))
+        block, body = Block(), body if isinstance(body, model.Body) else None
+        computing = runs != "as a formula" and body is None
+        with self.builder.at(f"region {number}"), self.builder.inside(block, self._pairs(arguments), computing, False):
+            self._fill(block, body, terminator, results, steps, runs)
         self.regions.append(Region([block]))
+
+    def empty_region(self) -> None:
+        self.regions.append(Region())
+
+    def callee(self, attribute: str, results: Sequence[Type]) -> None:
+        builder, block = self.builder, Block()
+        if builder.trusts_names and any(isinstance(self.wanted(name), str) for name in self._fields):
+            raise Invalid("the rule knows what it computes")
+        types = [(value.type, builder.actual[value]) for group in self.groups for value in group]
+        with builder.at("callee"), builder.inside(block, types, True, True):
+            self._fill(block, None, "func.return", results, (), "in order")
+        builder.surroundings.define(self.choose(attribute, f"callee{len(builder.surroundings.symbols)}"), block)
+        self.results = results
+
+    def _pairs(self, types: Sequence[Type]) -> list[tuple[Type, Type]]:
+        """Each type as an operand spells it, if one has it, and as it is."""
+        spellings = {self.builder.actual[value]: value.type for group in self.groups for value in group}
+        return [(spellings.get(type, type), type) for type in types]
+
+    def _fill(
+        self,
+        block: Block,
+        body: model.Body | None,
+        terminator: str,
+        results: Sequence[Type],
+        steps: Sequence[Step | None],
+        runs: Running,
+    ) -> None:
+        builder, last, lodger = self.builder, None, None
+        steps = [*steps, *[None] * (len(results) - len(steps))]
+        if body:
+            builder.demands.fit(body.arguments, tuple(block.arguments))
+            last = next((root for root in model.roots(body.terminator) if isinstance(root, model.Operation)), None)
+        elif runs in ("in order", "in any order"):
+            builder.surroundings.leave_mark(runs == "in order")
+            if runs == "in order":
+                lodger = builder.lodge(results[steps.index(None)] if None in steps else None)
+        yielded: list[Value] = []
+        for index, pattern in enumerate(operand_patterns(last and last.operands, 0, len(results), len(results))):
+            with builder.at(str(index)):
+                if pattern is None and (step := steps[index]):
+                    yielded.append(self._step(block, step))
+                elif lodger and index == steps.index(None):
+                    yielded.append(lodger)
+                else:
+                    yielded.append(builder.value(pattern, results[index], None, self.definition.name))
+        builder.end(block, last.definition.name if last and last.definition else terminator, yielded)
+        self._yielded = [value.type for value in yielded]
+
+    def _step(self, block: Block, step: Step) -> Value:
+        builder = self.builder
+        operands: list[Value] = [block.arguments[position] for position in step.operands]
+        if step.number is not None:
+            operands.append(builder.value(None, operands[0].type, step.number, step.name))
+        return builder.simple_op(step.name, operands, step.attributes) if step.name else operands[0]
 
     def wanted(self, name: str) -> Any:
         return self.builder.demands.known(self._fields[name].value) if name in self._fields else None
@@ -135,10 +185,11 @@ class PatternSketch(Sketch):
         operands = [value for group in self.groups for value in group]
         attributes = self._attributes()
         actual = inferred_types(definition, [builder.actual[value] for value in operands], attributes)
-        if actual is None or any(isinstance(type, ShapedType) and type.size is None for type in actual):
+        if actual is None or self.insists or any(isinstance(type, ShapedType) and type.size is None for type in actual):
             actual = self._stated()
         if len(actual) > self.position and actual[self.position] is not self.result:
             self.result = actual[self.position]
+        builder.surroundings.interfere(operands)
         failure = Invalid()
         for types in self._spellings(actual, operands, attributes):
             op = definition.build(operands, types, attributes, builder.label, 0, self.regions)
@@ -165,6 +216,8 @@ class PatternSketch(Sketch):
         self, actual: Sequence[Type], operands: list[Value], attributes: dict[str, Attribute]
     ) -> list[Sequence[Type]]:
         """The result types to try, in order."""
+        if self._yielded and not self.regions:
+            return [self._yielded]
         blurred = [self.declared() if type is self.result else type for type in actual]
         types = [value.type for value in operands]
         if self.definition.elementwise and not self.definition.infer and types and isinstance(types[0], ShapedType):
@@ -173,10 +226,13 @@ class PatternSketch(Sketch):
                 blurred if self.spelled else [t.with_shape(shape) if isinstance(t, ShapedType) else t for t in actual]
             )
         dynamic = any(DYNAMIC in (type.shape or (DYNAMIC,)) for type in types if isinstance(type, ShapedType))
-        inferred = inferred_types(self.definition, types, attributes) if dynamic else None
+        # The layout of a view follows from its operands.
+        follows = dynamic or any(isinstance(type, MemRefType) for type in actual)
+        inferred = inferred_types(self.definition, types, attributes) if follows and not self.insists else None
         if inferred and not self.spelled and not (isinstance(actual[0], ShapedType) and self.draws.chance(0.25)):
             return [inferred, blurred, actual]
-        return [blurred, *filter(None, [inferred]), *[actual] * (blurred != list(actual))]
+        yielded = self._yielded if len(self._yielded) == len(actual) else None
+        return [blurred, *filter(None, [inferred, yielded]), *[actual] * (blurred != list(actual))]
 
     def _attributes(self) -> dict[str, Attribute]:
         definition, plain = self.definition, self.attributes
@@ -188,7 +244,9 @@ class PatternSketch(Sketch):
                 value = declared.kind.decode(declared.default)
             elif value is None and (not field.optional or (not declared and self.draws.chance(0.5))):
                 value = any_value(declared.kind, self.draws) if declared else self.draws.below(4)
-            plain[name] = self.builder.demands.fit(field.value, value.plain() if value is UNIT else value)
+            typed = value.type if isinstance(value, IntegerAttr | FloatAttr) else None
+            fitted = self.builder.demands.fit(field.value, value.plain() if value is UNIT or typed else value)
+            plain[name] = scalar_attribute(fitted, typed) if typed and isinstance(fitted, int | float) else fitted
         if SEGMENT_SIZES in definition.attributes:
             plain[SEGMENT_SIZES] = tuple(map(len, self.groups))
         return encoded(definition, plain)

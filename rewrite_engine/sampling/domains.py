@@ -19,6 +19,7 @@ from rewrite_engine.ir.types import (
     INDEX,
     ComplexType,
     DialectType,
+    FloatType,
     IntegerType,
     ShapedType,
     TensorType,
@@ -29,15 +30,19 @@ from rewrite_engine.numerics.extents import Shape
 
 FLOATS = (F32, F64, F16, BF16)
 INTEGERS = (I32, I8, I64, I16)
-UNSIGNED = (IntegerType(8, "unsigned"), IntegerType(32, "unsigned"))
+# Rules tend to take for granted that a width is a power of two, is at least 8, or is at most 64.
+ODD_INTEGERS = tuple(map(IntegerType, (7, 128, 4, 33)))
+UNSIGNED = tuple([IntegerType(width, "unsigned") for width in (8, 32, 64)])
 # The first are the ones that a counterexample should use if it can.
-ELEMENTS = (I32, F32, I8, I1, F64, I64, F16, BF16, I16, INDEX, *UNSIGNED, ComplexType(F32))
+ELEMENTS = (I32, F32, I8, I1, F64, I64, F16, BF16, I16, INDEX, *UNSIGNED, ComplexType(F32), *ODD_INTEGERS)
 
 
 class Domain:
     """What is true of the op named `op` in its dialect. A dialect's `domain.py` may name a subclass as `DOMAIN`."""
 
     tensors_only = False
+    # Whether two buffers that an op is given may be one.
+    may_overlap = True
     # The ops whose order of terms is up to the implementation, and so the last bits of a float result are too.
     unordered: tuple[str, ...] = ()
     # The casts that are undefined when their operand turns out not to have the type.
@@ -51,6 +56,16 @@ class Domain:
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
         """The element types to try for its operands. `extra` are more that someone has asked for."""
         return tuple(dict.fromkeys((*ELEMENTS, *extra)))
+
+    def fillers(self, type: Type) -> Sequence[str]:
+        """Ops that may compute a value of this type in one of its regions. Some may trap, or read memory."""
+        element = type.element if isinstance(type, TensorType | VectorType) else type
+        reading = ("memref.load",) * (element is type)
+        if isinstance(element, FloatType):
+            return "arith.addf", "arith.subf", "arith.mulf", "arith.sitofp", *reading
+        if element in (*INTEGERS, *ODD_INTEGERS, INDEX):
+            return "arith.addi", "arith.subi", "arith.muli", "arith.divsi", "arith.index_cast", *reading
+        return ("arith.xori", "arith.cmpi") if element is I1 else ()
 
     def may_be_unranked(self) -> bool:
         return False

@@ -15,8 +15,14 @@ Shape: TypeAlias = tuple[int, ...]
 Choices: TypeAlias = Mapping[tuple[str, int], int]
 
 SIZES = (1, 2, 2, 2, 3, 3, 3, 4)
-RANKS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4)
-MAX_SIZE = 4096
+RANKS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 1, 1, 2, 2, 0, 3, 4, 5, 5, 6)
+# A program may have one long axis. Each size is a little past what some type can count, or a width that gets unrolled.
+LONG_SIZES = (0, 8, 18, 130, 258, 2050, 65538, 5, 7, 16, 33, 64)
+MAX_SIZE, MAX_RANK, MAX_ELEMENTS = 4096, 8, 16_384
+# The most choices for one program.
+MAX_CHOICES = 4000
+# The choices of whether there is a long axis, of its size, and of which size that is drawn it replaces.
+IS_LONG, LONG_SIZE, LONG_AXIS = (("/long", number) for number in range(3))
 
 
 class Hints(NamedTuple):
@@ -46,9 +52,15 @@ class Draws:
         self._flagging = self.pick(("none", "none", "all", "some", "some"))
         self._only_size = self.pick((None, 2, None, 3, None))
         self._empty = self.chance(0.08)
+        self.place = "/long"
+        self._long, self._long_axis = self.chance(0.08) * self.pick(LONG_SIZES), self.below(4)
+        self.place = ""
+        self.most_elements = max(MAX_ELEMENTS, 4 * self._long)
 
     def _next(self, count: int, likelihood: float | None = None) -> int:
         number = self._counts[self.place] = self._counts.get(self.place, -1) + 1
+        if len(self.taken) > MAX_CHOICES:
+            raise Invalid("it takes too many choices")
         choice = self.given.get((self.place, number))
         if choice is None:
             roll = self.random.random() if self.random else 0
@@ -84,18 +96,23 @@ class Draws:
         return self.subset(names) if self._flagging == "some" else tuple(names) if self._flagging == "all" else ()
 
     def size(self) -> int:
+        usual, self._long_axis = self._usual_size(), self._long_axis - 1
+        return self._long if self._long and self._long_axis == -1 else usual
+
+    def _usual_size(self) -> int:
         if self._empty and self.chance(0.4):
             return 0
         if self._sizes and self.chance(0.15):
-            return self.pick(self._sizes) + self.pick((0, 1, -1))
+            return self.pick(self._sizes) * self.pick((1, 1, 1, 2)) + self.pick((0, 1, -1))
         return self._only_size or self.pick(SIZES)
 
     def sizes(self, rank: int) -> Shape:
         return tuple([self.size() for _ in range(rank)])
 
     def shape(self) -> Shape:
-        ranks = [rank + 1 for rank in self._sizes if rank < 7]
-        return self.sizes(self.pick((*RANKS, *ranks, *[rank - 1 for rank in ranks])))
+        # A rule that looks at so many axes may be wrong about the next two.
+        ranks = [n + more for n in self.hints.numbers if type(n) is int and n > 2 for more in (0, 1, 2)]
+        return self.sizes(self.pick((*RANKS, *[int(rank) for rank in ranks if rank <= MAX_RANK])))
 
     def element(self, candidates: Sequence[Type], usual: Type | None = None) -> Type:
         """Often one that the program or the rule already has, since rules often ask for equal types."""
@@ -108,8 +125,11 @@ class Draws:
         """So many sizes that add up to `total`. Few are 0 unless some must be."""
         least = int(total >= count and not self.chance(0.15))
         sizes = [least] * count
-        for _ in range(total - least * count if count else 0):
-            sizes[self.below(count)] += 1
+        left = total - least * count if count else 0
+        while left:
+            share = max(left // 8, 1)
+            sizes[self.below(count)] += share
+            left -= share
         return tuple(sizes)
 
     def reshaped(self, shape: Shape) -> Shape:

@@ -4,21 +4,28 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 from rewrite_engine.ir.definitions import Invalid, OpDef, Registry
 from rewrite_engine.ir.types import ShapedType, TensorType, Type, element_type
 from rewrite_engine.sampling.draws import Draws, Shape
 
 Sampler: TypeAlias = "Callable[[Sketch], object]"
+# How an op runs a region. A formula is a plain op or two, such as a reduction's. The others compute at will, and the
+# last two may have effects.
+Running: TypeAlias = Literal["as a formula", "for each element", "in any order", "in order"]
 
 
 class Step(NamedTuple):
-    """An op on the arguments of a region that have these positions. Without a name, the first of those itself."""
+    """An op on the arguments of a region that have these positions. Without a name, the first of those itself.
+
+    With a `number`, it has one more operand, which holds that.
+    """
 
     name: str
     operands: Sequence[int]
     attributes: Mapping[str, Any] = {}
+    number: int | None = None
 
 
 class Sketch(ABC):
@@ -26,6 +33,7 @@ class Sketch(ABC):
 
     `result` is the type wanted of result number `position`, and `value` the numbers wanted in it, if any. A `free` op
     has no user to please. Where type inference cannot find the result types, they are `results`, or else `result`.
+    So they are too if the sampler `insists`.
     """
 
     def __init__(self, registry: Registry, definition: OpDef, draws: Draws, result: Type, value: Any) -> None:
@@ -35,7 +43,7 @@ class Sketch(ABC):
         self.result = result
         self.value = value
         self.position = 0
-        self.free = False
+        self.free = self.insists = False
         self.results: Sequence[Type] | None = None
         self.attributes: dict[str, Any] = {}
 
@@ -48,10 +56,27 @@ class Sketch(ABC):
         """A size for the next group: in this range, unless the rule wants another."""
 
     @abstractmethod
+    def shown(self) -> Type:
+        """The type of the last operand as the program spells it, perhaps with dynamic sizes."""
+
+    @abstractmethod
     def region(
-        self, arguments: Sequence[Type], terminator: str, results: Sequence[Type], steps: Sequence[Step] = ()
+        self,
+        arguments: Sequence[Type],
+        terminator: str,
+        results: Sequence[Type],
+        steps: Sequence[Step | None] = (),
+        runs: Running = "as a formula",
     ) -> None:
         """Make the next region. Unless the rule says otherwise, `steps` give its results, or else any values do."""
+
+    @abstractmethod
+    def empty_region(self) -> None:
+        """Make the next region one without blocks."""
+
+    @abstractmethod
+    def callee(self, attribute: str, results: Sequence[Type]) -> None:
+        """Make a function from the operands to these results, and name it in an attribute."""
 
     @abstractmethod
     def wanted(self, name: str) -> Any:
@@ -71,6 +96,11 @@ class Sketch(ABC):
     def shaped_operand(self, shape: Iterable[int]) -> Shape:
         """Make an operand that differs from the result only in shape, and give the shape it came to have."""
         return shape_in(self.operand(self.like(shape)))
+
+    def some_results(self, least: int = 0) -> list[Type]:
+        """Types for an op that may have any number of results."""
+        count = self.draws.pick((1, 1, 2, least)) if self.free and not self.position else self.position + 1
+        return [self.result] * count
 
     def set(self, **attributes: Any) -> None:
         self.attributes.update(attributes)
@@ -151,33 +181,59 @@ def concatenating(name: str) -> Sampler:
     return sample
 
 
-def window(s: Sketch, strided: bool = True) -> tuple[Shape, Shape, Shape, Shape]:
-    """The shape of a whole, and the starts, limits and strides of a part of it that has the result's shape."""
-    draws, columns = s.draws, []
+def counting(
+    s: Sketch, test: Step, add: str, counter: Type, sign: int = 1
+) -> tuple[list[Type], Step, list[Step | None]]:
+    """For a loop whose last operand counts its turns: the types that it carries, its test, and its next values."""
+    last = s.count(s.position + 2 - s.draws.chance(0.1), s.position + 3) - 1
+    types = s.operands([*[s.result] * last, counter], [*[None] * last, s.draws.pick((0, 0, 1, -1))])
+    test = test._replace(operands=[last], number=sign * s.draws.pick((2, 0, 1, 3)))
+    return types, test, [*[None] * last, Step(add, [last], number=sign * s.draws.pick((1, 1, 2)))]
+
+
+def sliding(s: Sketch, count: int, dilating: bool = True) -> tuple[int, int, int, int, int, int]:
+    """A size, and the size, stride, dilation and low and high padding of a window that fits it `count` times."""
+    draws = s.draws
+    size, stride, dilation = draws.pick((1, 1, 2, 3)), draws.pick((1, 1, 1, 2)), draws.pick((1, 1, 1, 1 + dilating))
+    reach = (size - 1) * dilation + 1
+    low, high = (draws.below(size), draws.below(size)) if draws.chance(0.6) else (0, 0)
+    whole = (count - 1) * stride + reach - low - high
+    if whole < 1:
+        whole, low, high = whole + low + high, 0, 0
+    return whole if count else 0, size, stride, dilation, low, high
+
+
+def columns(rows: Sequence[Sequence[int]], count: int) -> list[Shape]:
+    return [tuple([row[column] for row in rows]) for column in range(count)]
+
+
+def window(s: Sketch, strided: bool = True, shape: Shape | None = None) -> tuple[Shape, Shape, Shape, Shape]:
+    """The shape of a whole, and the starts, limits and strides of a part of it that has this shape, or the result's."""
+    draws, rows = s.draws, []
     partial = draws.chance(0.8)
-    for size in s.shape:
+    for size in s.shape if shape is None else shape:
         cut = partial and draws.chance(0.7)
         start, spare = (draws.pick((0, 0, 1, 2)), draws.pick((0, 0, 1, 2))) if cut else (0, 0)
         stride = draws.pick((1, 1, 1, 2, 2, 3)) if cut and strided else 1
         limit = start + (size and (size - 1) * stride + 1 + draws.below(stride))
-        columns.append((limit + spare, start, limit, stride))
-    whole, starts, limits, strides = (tuple([column[row] for column in columns]) for row in range(4))
+        rows.append((limit + spare, start, limit, stride))
+    whole, starts, limits, strides = columns(rows, 4)
     return whole, starts, limits, strides
 
 
 def padding(s: Sketch, general: bool) -> tuple[Shape, Shape, Shape, Shape]:
     """A shape, and the low, high and interior padding that give the result's. Only `general` may be negative."""
-    draws, columns = s.draws, []
+    draws, rows = s.draws, []
     padded = draws.chance(0.85)
     for size in s.shape:
         if not (padded and draws.chance(0.7)):
-            columns.append((size, 0, 0, 0))
+            rows.append((size, 0, 0, 0))
         elif general and draws.chance(0.5):
             inner, gap, low = draws.size(), draws.pick((0, 0, 1, 2)), draws.pick((0, 0, 1, -1, 2))
-            columns.append((inner, low, size - low - inner - gap * max(inner - 1, 0), gap))
+            rows.append((inner, low, size - low - inner - gap * max(inner - 1, 0), gap))
         else:
             margin = draws.below(size + draws.chance(0.2)) if size else 0
             low = draws.below(margin + 1)
-            columns.append((size - margin, low, margin - low, 0))
-    inner_shape, lows, highs, gaps = (tuple([column[row] for column in columns]) for row in range(4))
+            rows.append((size - margin, low, margin - low, 0))
+    inner_shape, lows, highs, gaps = columns(rows, 4)
     return inner_shape, lows, highs, gaps

@@ -3,76 +3,139 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
+from rewrite_engine.dialects.linalg.loops import NAMED, UNARY, named_maps
 from rewrite_engine.dialects.scf.samplers import combining
 from rewrite_engine.ir.affine import AffineMapAttr
 from rewrite_engine.ir.definitions import Invalid
-from rewrite_engine.ir.types import (
-    INDEX,
-    Type,
-)
-from rewrite_engine.sampling.general import by_name
-from rewrite_engine.sampling.sketch import (
-    Sketch,
-    inserted,
-)
+from rewrite_engine.ir.types import I1, INDEX, MemRefType, TensorType, Type
+from rewrite_engine.sampling.draws import Shape
+from rewrite_engine.sampling.general import by_name, elements_of
+from rewrite_engine.sampling.sketch import Sketch, inserted
 
 
-def _structured(s: Sketch, inputs: Sequence[Type]) -> None:
-    """A linalg op on tensors, whose last operand is its destination."""
+def _structured(s: Sketch, inputs: Sequence[Type], output: Shape | None = None) -> None:
+    """The last operand is the destination. An op that nothing uses may work on buffers."""
     if s.element is INDEX:
         raise Invalid("linalg computes on integers and floats")
-    s.operands(inputs)
-    s.results = s.operands([s.like(s.shape)])
+    types = [*inputs, TensorType(s.shape if output is None else output, s.element)]
+    buffered = s.free and s.draws.chance(0.2)
+    if buffered:
+        types = [MemRefType(type.shape, type.element) if isinstance(type, TensorType) else type for type in types]
+    s.operands(types[:-1])
+    s.results = s.operands(types[-1:])[buffered:]
 
 
-def _fill(s: Sketch) -> None:
-    _structured(s, [s.element])
+def _tensor(s: Sketch, shape: Sequence[int], element: Type | None = None) -> Type:
+    return TensorType(shape, element or s.element)
 
 
-def _unary(s: Sketch) -> None:
-    _structured(s, [s.like(s.shape)])
+def _cast_from(s: Sketch) -> Type:
+    """The element type of the inputs of an op that converts them to that of its output."""
+    return (
+        s.draws.element([each for each in elements_of(s) if each is not INDEX]) if s.draws.chance(0.25) else s.element
+    )
 
 
-def _binary(s: Sketch) -> None:
-    _structured(s, [s.like(s.shape)] * 2)
+def _pointwise(count: int, s: Sketch) -> None:
+    _structured(s, [_tensor(s, s.shape)] * count)
 
 
 def _transpose(s: Sketch) -> None:
-    order = s.draws.shuffled(range(s.rank))
-    s.set(permutation=order)
-    _structured(s, [s.like([s.shape[order.index(axis)] for axis in range(s.rank)])])
+    order = s.choose("permutation", s.draws.shuffled(range(s.rank)))
+    _structured(s, [_tensor(s, [s.shape[order.index(axis)] for axis in range(s.rank)])])
 
 
 def _broadcast(s: Sketch) -> None:
-    added = s.draws.subset(range(s.rank))
-    s.set(dimensions=added)
-    _structured(s, [s.like([size for axis, size in enumerate(s.shape) if axis not in added])])
+    added = s.choose("dimensions", s.draws.subset(range(s.rank)))
+    _structured(s, [_tensor(s, [size for axis, size in enumerate(s.shape) if axis not in added])])
 
 
-def _matmul(s: Sketch) -> None:
-    if s.rank != 2 + ("batch" in s.op_name):
-        raise Invalid("it multiplies matrices")
-    inner = [s.draws.size()]
-    left, right = s.shape[:-1], (*s.shape[:-2], s.shape[-1])
-    _structured(s, [s.like((*left, *inner)), s.like(inserted(right, [s.rank - 2], inner))])
+def _shape_under(map: AffineMapAttr, sizes: Sequence[int]) -> Shape:
+    """The least shape that loops of these sizes stay inside."""
+    last = [size - 1 for size in sizes]
+    return tuple([max(result.evaluate(last) + 1, 0) for result in map.results])
+
+
+def _named(s: Sketch) -> None:
+    """A product, a convolution or a pooling, whose shapes follow from the sizes of its loops."""
+    named, windows = NAMED[s.definition.meaning], []
+    for name in ("strides", "dilations") if named.strided else ():
+        windows.append(s.choose(name, tuple([s.draws.pick((1, 1, 2)) for _ in range(named.window_rank)])))
+    *reads, write = named_maps(named.loops, *windows)
+    sizes = list(s.draws.sizes(write.dims))
+    for result, size in () if s.free else zip(write.results, s.shape, strict=True):
+        sizes[result.dim or 0] = size
+    element = _cast_from(s)
+    inputs = [_tensor(s, _shape_under(map, sizes), element) if map.results else element for map in reads]
+    _structured(s, inputs, _shape_under(write, sizes))
 
 
 def _generic(s: Sketch) -> None:
+    draws = s.draws
+    loops = s.rank + draws.pick((0, 0, 0, 1))
+    kept = draws.axes(loops, s.rank)
+    kept = draws.shuffled(kept) if draws.chance(0.2) else kept
+    sizes = [s.shape[kept.index(loop)] if loop in kept else draws.size() for loop in range(loops)]
+    maps = []
+    for index in range(s.count(1, 2)):
+        read = draws.subset(range(loops), 0.7) if (index or loops == s.rank) and draws.chance(0.25) else range(loops)
+        maps.append(AffineMapAttr.of_dims(loops, draws.shuffled(read) if draws.chance(0.35) else read))
+    _structured(s, [_tensor(s, _shape_under(map, sizes)) for map in maps])
+    kinds = tuple(["parallel" if loop in kept else "reduction" for loop in range(loops)])
+    s.set(indexing_maps=(*maps, AffineMapAttr.of_dims(loops, kept)), iterator_types=kinds)
+    steps = [combining(s.element, s, 0, len(maps))] * (loops > s.rank)
+    s.region([s.element] * (len(maps) + 1), "linalg.yield", [s.element], steps, "for each element")
+
+
+def _map(s: Sketch) -> None:
     count = s.count(1, 2)
-    _structured(s, [s.like(s.shape)] * count)
-    s.set(indexing_maps=(AffineMapAttr.identity(s.rank),) * (count + 1), iterator_types=("parallel",) * s.rank)
-    s.region([s.element] * (count + 1), "linalg.yield", [s.element], combining(s, 0, count - 1))
+    _pointwise(count, s)
+    s.region([s.element] * (count + 1), "linalg.yield", [s.element], runs="for each element")
+
+
+def _reduce(s: Sketch) -> None:
+    count = s.draws.pick((1, 1, 2, 0))
+    axes = s.choose("dimensions", s.draws.axes(s.rank + count, count))
+    _structured(s, [_tensor(s, inserted(s.shape, axes, s.draws.sizes(len(axes))))])
+    s.region([s.element] * 2, "linalg.yield", [s.element], [combining(s.element, s, 0, 1)])
+
+
+def _packing(s: Sketch) -> None:
+    """Unless the op must give the result of the other, the last tile may be only partly filled."""
+    draws, packs = s.draws, s.op_name == "pack"
+    tiled = packs and not s.free
+    count = 1 + draws.below(s.rank // 2 if tiled else min(s.rank, 2))
+    rank = s.rank - count * tiled
+    axes = s.choose("inner_dims_pos", draws.shuffled(range(rank))[:count])
+    order = s.choose("outer_dims_perm", draws.shuffled(range(rank)) if draws.chance(0.4) else ()) or range(rank)
+    tiles = s.choose("static_inner_tiles", s.shape[rank:] if tiled else tuple([draws.pick((2, 1, 3)) for _ in axes]))
+    tile = dict.fromkeys(range(rank), 1) | dict(zip(axes, tiles, strict=True))
+    plain = s.shape
+    if tiled:
+        plain = tuple([s.shape[order.index(axis)] * tile[axis] - draws.below(tile[axis]) for axis in range(rank)])
+    packed = (*[-(-plain[axis] // tile[axis]) for axis in order], *tiles)
+    for shape in (plain, packed) if packs else (packed, plain):
+        s.results = [s.operand(_tensor(s, shape))]
+    if packs:
+        s.operands([s.element] * (any(plain[axis] % tile[axis] for axis in axes) or s.count(0, 1)))
+    s.operands([])
 
 
 SAMPLERS = by_name(
     {
-        "fill": _fill,
-        "copy exp log abs ceil floor negf sqrt rsqrt square tanh erf reciprocal round": _unary,
-        "add sub mul div max min powf": _binary,
+        "fill": lambda s: _structured(s, [s.element]),
+        "copy": lambda s: _structured(s, [_tensor(s, s.shape, _cast_from(s))]),
+        " ".join(UNARY): partial(_pointwise, 1),
+        "add sub mul div div_unsigned max min powf": partial(_pointwise, 2),
+        "select": lambda s: _structured(s, [_tensor(s, s.shape, I1), *[_tensor(s, s.shape)] * 2]),
         "transpose": _transpose,
         "broadcast": _broadcast,
-        "matmul batch_matmul": _matmul,
+        " ".join(name.partition(".")[2] for name, named in NAMED.items() if named.loops): _named,
         "generic": _generic,
+        "map": _map,
+        "reduce": _reduce,
+        "pack unpack": _packing,
     }
 )

@@ -7,12 +7,13 @@ from rewrite_engine.ir.types import (
     INDEX,
     Type,
 )
-from rewrite_engine.sampling.domains import FLOATS, INTEGERS, Domain
+from rewrite_engine.sampling.domains import FLOATS, INTEGERS, ODD_INTEGERS, Domain
 
 
 class SignlessDomain(Domain):
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
-        return tuple([type for type in super().elements(extra) if type in (*extra, *INTEGERS, *FLOATS, I1, INDEX)])
+        signless = (*extra, *INTEGERS, ODD_INTEGERS[0], *FLOATS, I1, INDEX)
+        return tuple([type for type in super().elements(extra) if type in signless])
 
 
 DOMAIN = SignlessDomain

@@ -25,6 +25,10 @@ class HloDomain(Domain):
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
         return tuple([t for t in super().elements(extra) if t is not INDEX and getattr(t, "width", 1) in _WIDTHS])
 
+    def fillers(self, type: Type) -> Sequence[str]:
+        names = ("xor", "compare") if element_type(type) is I1 else ("add", "subtract", "multiply", "negate")
+        return [f"stablehlo.{name}" for name in names]
+
     def check(self, types: Sequence[Type], shapes: Sequence[Shape | None]) -> None:
         if self.op == "bitcast_convert" and any(
             t is I1 or isinstance(t, ComplexType) for t in map(element_type, types)

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.types import (
+    BF16,
+    F16,
+    F32,
     I1,
+    I8,
     I32,
     I64,
     INDEX,
@@ -15,19 +21,26 @@ from rewrite_engine.ir.types import (
     Type,
     element_type,
 )
+from rewrite_engine.sampling.domains import UNSIGNED
 from rewrite_engine.sampling.draws import Shape
 from rewrite_engine.sampling.general import by_name, elements_of, from_signature
 from rewrite_engine.sampling.sketch import (
     Sketch,
     Step,
+    columns,
     concatenating,
+    counting,
     inserted,
     padding,
-    shape_in,
+    sliding,
     transposing,
     window,
     with_element,
 )
+
+_INDICES = (I32, I64, I32, I8, *UNSIGNED)
+# The element types that a product may take, beside that of its result.
+_NARROWER: dict[Type, tuple[Type, ...]] = {F32: (BF16, F16), I32: (I8,), I64: (I32,)}
 
 
 def _vectors(s: Sketch, *rows: Shape) -> None:
@@ -116,7 +129,7 @@ def _real_dynamic_slice(s: Sketch) -> None:
 
 
 def _starts(s: Sketch, rank: int) -> None:
-    s.operands([TensorType((), s.draws.pick((I32, I64)))] * rank)
+    s.operands([TensorType((), s.draws.pick(_INDICES))] * rank)
 
 
 def _dynamic_slice(s: Sketch) -> None:
@@ -141,20 +154,41 @@ def _pad(s: Sketch) -> None:
         _vectors(s, low, high, gaps)
 
 
-def _gather(s: Sketch) -> None:
+def _indexing(s: Sketch, windows: Shape, batch: Shape, fit: Shape | None) -> tuple[Shape, Shape, Shape, list[object]]:
+    """What a gather and a scatter share, given the sizes of the windows and of their batch.
+
+    Gives the shape of what is indexed, which `fit` may dictate, the sizes of a slice, the shape of the indices, and
+    the dimension numbers after the first.
+    """
     draws = s.draws
-    offsets = draws.subset(range(s.rank), 0.65)
-    batch = tuple([size for axis, size in enumerate(s.shape) if axis not in offsets])
-    rank = len(offsets) + draws.below(3)
-    collapsed = draws.axes(rank, rank - len(offsets))
-    sizes = inserted(tuple([s.shape[axis] for axis in offsets]), collapsed, [1] * len(collapsed))
-    s.shaped_operand([size + draws.below(3) for size in sizes])
-    targets = draws.shuffled(range(rank))[: 1 + draws.below(rank)]
+    rank = len(windows) + draws.below(3) if fit is None else len(fit)
+    unit = draws.axes(rank, rank - len(windows))
+    sizes = inserted(windows, unit, [1] * len(unit))
+    whole = [size + draws.below(3) for size in sizes] if fit is None else list(fit)
+    paired = unit[:1] if unit and batch and draws.chance(0.2) else ()
+    partner = tuple([draws.below(len(batch)) for _ in paired])
+    for axis, other in zip(paired, partner, strict=True):
+        whole[axis] = batch[other]
+    targets = draws.shuffled([axis for axis in range(rank) if axis not in paired])[: 1 + draws.below(rank)]
     vector_axis = len(batch) - draws.below(len(batch) + 1)
     implicit = len(targets) == 1 and vector_axis == len(batch) and draws.chance(0.3)
-    s.operand(TensorType(batch if implicit else inserted(batch, [vector_axis], [len(targets)]), draws.pick((I32, I64))))
-    numbers = {"offset_dims": offsets, "collapsed_slice_dims": collapsed, "start_index_map": targets}
-    s.set(dimension_numbers={**numbers, "index_vector_dim": vector_axis}, indices_are_sorted=None)
+    indices = batch if implicit else inserted(batch, [vector_axis], [len(targets)])
+    partner = tuple([other + (other >= vector_axis) for other in partner])
+    return tuple(whole), sizes, indices, [unit[len(paired) :], paired, partner, targets, vector_axis]
+
+
+def _dimension_numbers(s: Sketch, name: str, fields: str, values: Sequence[object]) -> None:
+    s.set(**{name: dict(zip([*fields.split(), "index_vector_dim"], values, strict=True))}, indices_are_sorted=None)
+
+
+def _gather(s: Sketch) -> None:
+    offsets = s.draws.subset(range(s.rank), 0.65)
+    batch = tuple([size for axis, size in enumerate(s.shape) if axis not in offsets])
+    whole, sizes, indices, numbers = _indexing(s, tuple([s.shape[axis] for axis in offsets]), batch, None)
+    s.shaped_operand(whole)
+    s.operand(TensorType(indices, s.draws.pick(_INDICES)))
+    fields = "offset_dims collapsed_slice_dims operand_batching_dims start_indices_batching_dims start_index_map"
+    _dimension_numbers(s, "dimension_numbers", fields, [offsets, *numbers])
     if "slice_sizes" in s.definition.attributes:
         s.set(slice_sizes=sizes)
     else:
@@ -183,23 +217,46 @@ def _reduce(s: Sketch) -> None:
     _inputs_and_initial_values(s, inserted(s.shape, axes, s.draws.sizes(len(axes))))
 
 
+def _windows(s: Sketch, counts: Shape) -> tuple[Shape, Shape, Shape, Shape]:
+    """Sets the strides and the padding. Gives the shape, the window's, and the dilations of those two."""
+    rows = []
+    for count in counts:
+        whole, size, stride, dilation, low, high = sliding(s, count) if s.draws.chance(0.7) else (count, 1, 1, 1, 0, 0)
+        cut = s.draws.chance(0.1)
+        spread = 1 + ((whole + cut) % 2 and s.draws.chance(0.15))
+        rows.append((-(-(whole + cut) // spread), size, spread, dilation, stride, low - cut, high))
+    shape, sizes, spreads, dilations, strides, lows, highs = columns(rows, 7)
+    s.set(window_strides=strides, padding=tuple(zip(lows, highs, strict=True)) if any(lows + highs) else None)
+    return shape, sizes, spreads, dilations
+
+
+def _unless_ones(numbers: Shape) -> Shape | None:
+    return numbers if set(numbers) - {1} else None
+
+
 def _reduce_window(s: Sketch) -> None:
-    sizes, strides = (tuple([s.draws.pick((1, 1, 2)) for _ in s.shape]) for _ in range(2))
-    s.set(window_dimensions=sizes, window_strides=strides, base_dilations=None, window_dilations=None, padding=None)
-    spans = zip(s.shape, sizes, strides, strict=True)
-    _inputs_and_initial_values(s, tuple([count and (count - 1) * stride + size for count, size, stride in spans]))
+    shape, sizes, spreads, dilations = _windows(s, s.shape)
+    s.set(window_dimensions=sizes, base_dilations=_unless_ones(spreads), window_dilations=_unless_ones(dilations))
+    _inputs_and_initial_values(s, shape)
 
 
 def _scatter(s: Sketch) -> None:
-    """Whole rows are combined into the input."""
-    rows = s.draws.size()
-    s.operands([s.result])
-    s.operand(TensorType((rows, 1), I32))
-    s.operands([s.like((rows, *s.shape[1:]))])
-    numbers = {"update_window_dims": tuple(range(1, s.rank)), "inserted_window_dims": (0,), "index_vector_dim": 1}
-    s.set(scatter_dimension_numbers={**numbers, "scatter_dims_to_operand_dims": (0,)})
-    s.set(indices_are_sorted=None, unique_indices=None)
-    _combine(s, 1)
+    """Only a single update may overwrite, since the order of several is open."""
+    draws = s.draws
+    batch = draws.sizes(draws.pick((1, 1, 0, 2)))
+    windows = tuple([size - draws.below(size) * draws.chance(0.3) for size in draws.subset(s.shape, 0.6)])
+    whole, _, indices, numbers = _indexing(s, windows, batch, s.shape)
+    axes = draws.axes(len(batch) + len(windows), len(windows))
+    s.operands([s.like(whole)])
+    s.operand(TensorType(indices, draws.pick(_INDICES)))
+    s.operands([s.like(inserted(batch, axes, windows))])
+    fields = "update_window_dims inserted_window_dims input_batching_dims scatter_indices_batching_dims"
+    _dimension_numbers(s, "scatter_dimension_numbers", f"{fields} scatter_dims_to_operand_dims", [axes, *numbers])
+    s.set(unique_indices=None)
+    if set(batch) <= {1} and draws.chance(0.6):
+        s.region([s.like(())] * 2, f"{s.dialect}.return", [s.like(())], [Step("", [1])])
+    else:
+        _combine(s, 1)
 
 
 def _sort(s: Sketch) -> None:
@@ -214,30 +271,28 @@ def _sort(s: Sketch) -> None:
 
 
 def _while(s: Sketch) -> None:
-    """The last three values count the turns: a counter, its limit and its step."""
-    count, counter = s.count(s.position + 4, s.position + 5) - 3, TensorType((), I32)
-    types = s.operands([*[s.like(s.shape)] * count, *[counter] * 3], [*[None] * count, 0, s.draws.below(4), 1])
-    ending, add = f"{s.dialect}.return", f"{s.dialect}.add"
-    below = Step(f"{s.dialect}.compare", (count, count + 1), {"comparison_direction": "LT"})
-    s.region(types, ending, [TensorType((), I1)], [below])
-    steps = [Step(s.draws.pick((add, add, "")), (lane, s.draws.below(count))) for lane in range(count)]
-    s.region(
-        types, ending, types, [*steps, Step(add, (count, count + 2)), Step("", [count + 1]), Step("", [count + 2])]
-    )
+    below, ending = Step(f"{s.dialect}.compare", (), {"comparison_direction": "LT"}), f"{s.dialect}.return"
+    types, test, steps = counting(s, below, f"{s.dialect}.add", TensorType((), I32))
+    s.region(types, ending, [TensorType((), I1)], [test], "in order")
+    s.region(types, ending, types, steps, "in order")
 
 
-def _extents(s: Sketch) -> Shape:
-    """The numbers in the result of an op of the shape dialect."""
-    extents = s.value if isinstance(s.value, tuple) else s.draws.shape()
-    if not s.free and s.result is not TensorType([len(extents)], INDEX):
-        raise Invalid("a shape is a vector of indices")
-    s.result = TensorType([len(extents)], INDEX)
-    return extents
+def _composite(s: Sketch) -> None:
+    s.operands([s.result] * s.count(1, 2))
+    s.set(name="my.op")
+    s.callee("decomposition", s.some_results(1))
 
 
-def _shape_of(s: Sketch) -> None:
-    shape = s.operand(TensorType(_extents(s), s.draws.element([e for e in elements_of(s) if e is not INDEX])))
-    s.result = TensorType([len(shape_in(shape))], INDEX)
+def _map(s: Sketch) -> None:
+    count = len(s.operands([s.result] * s.count(1, 2)))
+    s.set(dimensions=tuple(range(s.rank)))
+    s.region([s.like(())] * count, f"{s.dialect}.return", [s.like(())], runs="for each element")
+
+
+def _factors(s: Sketch) -> Type:
+    """The element type of the operands of a product."""
+    s.insists = s.element in _NARROWER and s.draws.chance(0.2)
+    return s.draws.pick(_NARROWER[s.element]) if s.insists else s.element
 
 
 def _ask_for_precision(s: Sketch) -> None:
@@ -261,6 +316,7 @@ def _dot_general(s: Sketch) -> None:
     split = batch + draws.parts(s.rank - batch, 2)[0]
     shared = (*s.shape[:batch], *draws.sizes(draws.pick((1, 1, 1, 0, 2))))
     numbers: dict[str, Shape] = {}
+    element = _factors(s)
     for side, own in (("lhs", s.shape[batch:split]), ("rhs", s.shape[split:])):
         axes = tuple(range(len(shared) + len(own)))
         if draws.chance(0.5):
@@ -268,7 +324,7 @@ def _dot_general(s: Sketch) -> None:
         elif side == "lhs":
             axes = (*axes[:batch], *axes[batch + len(own) :])
         axes = axes[: len(shared)]
-        s.shaped_operand(inserted(own, axes, shared))
+        s.operand(TensorType(inserted(own, axes, shared), element))
         numbers |= {f"{side}_batching_dimensions": axes[:batch], f"{side}_contracting_dimensions": axes[batch:]}
     s.set(dot_dimension_numbers=numbers, algorithm=None)
     _ask_for_precision(s)
@@ -278,22 +334,28 @@ def _convolution(s: Sketch) -> None:
     if s.rank < 2:
         raise Invalid("a convolution has batch and feature dimensions")
     _ask_for_precision(s)
-    draws, spatial = s.draws, s.shape[1:-1]
-    sizes, strides = (tuple([draws.pick((1, 1, 2)) for _ in spatial]) for _ in range(2))
-    low, features = tuple([draws.below(size) for size in sizes]), draws.size()
-    image = [(n - 1) * stride + size - pad for n, size, stride, pad in zip(spatial, sizes, strides, low, strict=True)]
-    s.shaped_operand((s.shape[0], *[max(size, 0) for size in image], features))
-    s.shaped_operand((*sizes, features, s.shape[-1]))
-    last, middle = s.rank - 1, tuple(range(1, s.rank - 1))
-    numbers = {
-        f"{side}_{role}": axis
-        for side in ("input", "output")
-        for role, axis in (("batch_dimension", 0), ("feature_dimension", last), ("spatial_dimensions", middle))
-    }
-    numbers["kernel_spatial_dimensions"] = tuple(range(last - 1))
-    numbers |= {"kernel_input_feature_dimension": last - 1, "kernel_output_feature_dimension": last}
-    s.set(dimension_numbers=numbers, feature_group_count=1, batch_group_count=1, window_strides=strides)
-    s.set(padding=tuple([(pad, 0) for pad in low]) or None, lhs_dilation=None, rhs_dilation=None, window_reversal=None)
+    draws = s.draws
+    # For each of the three, the axes of the batch or the input features, of the other features, and of space.
+    usual = (0, s.rank - 1, *range(1, s.rank - 1))
+    layouts = [usual, (s.rank - 2, s.rank - 1, *range(s.rank - 2)), usual]
+    given, kernel, output = (draws.shuffled(axes) if draws.chance(0.3) else axes for axes in layouts)
+    batch, features, *spatial = (s.shape[axis] for axis in output)
+    image, sizes, spreads, dilations = _windows(s, tuple(spatial))
+    groups = (1, 1) if features % 2 else draws.pick(((1, 1), (1, 1), (2, 1), (1, 2)))
+    channels, element = draws.size(), _factors(s)
+    s.operand(TensorType(inserted((), given, (batch * groups[1], channels * groups[0], *image)), element))
+    s.operand(TensorType(inserted((), kernel, (channels, features, *sizes)), element))
+    numbers: dict[str, object] = {}
+    for side, axes, roles in (
+        ("input", given, ("batch", "feature")),
+        ("kernel", kernel, ("input_feature", "output_feature")),
+        ("output", output, ("batch", "feature")),
+    ):
+        numbers |= {f"{side}_{role}_dimension": axis for role, axis in zip(roles, axes, strict=False)}
+        numbers[f"{side}_spatial_dimensions"] = axes[2:]
+    s.set(dimension_numbers=numbers, feature_group_count=groups[0], batch_group_count=groups[1])
+    s.set(lhs_dilation=_unless_ones(spreads), rhs_dilation=_unless_ones(dilations))
+    s.set(window_reversal=tuple([draws.chance(0.5) for _ in spatial]) if draws.chance(0.15) else None)
 
 
 def _tuple(s: Sketch) -> None:
@@ -309,9 +371,9 @@ def _get_tuple_element(s: Sketch) -> None:
 def _branches(s: Sketch) -> None:
     chosen = s.op_name == "case"
     s.operand(TensorType((), I32 if chosen else I1))
-    s.results = [s.like(s.shape)] * (s.position + 1)
+    s.results = s.some_results(1)
     for _ in range(1 + s.draws.below(3) if chosen else 2):
-        s.region([], f"{s.dialect}.return", s.results)
+        s.region([], f"{s.dialect}.return", s.results, runs="in order")
 
 
 SAMPLERS = by_name(
@@ -340,6 +402,9 @@ SAMPLERS = by_name(
         "reduce_window": _reduce_window,
         "sort": _sort,
         "while": _while,
+        "composite": _composite,
+        "map": _map,
+        "optimization_barrier": lambda s: s.operands([s.result] * s.count(s.position + 1, s.position + 2)),
         "dot": _dot,
         "dot_general": _dot_general,
         "convolution": _convolution,

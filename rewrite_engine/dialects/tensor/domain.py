@@ -15,6 +15,9 @@ from rewrite_engine.numerics.extents import Shape
 class RankedDomain(SignlessDomain):
     checked_casts = ("cast",)
 
+    def fillers(self, type: Type) -> Sequence[str]:
+        return [name for name in super().fillers(type) if name != "memref.load"]
+
     def may_be_unranked(self) -> bool:
         return self.op in ("cast", "dim", "rank", "reshape", "copy")
 

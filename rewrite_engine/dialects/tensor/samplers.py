@@ -18,8 +18,10 @@ from rewrite_engine.ir.types import (
 from rewrite_engine.sampling.draws import Shape
 from rewrite_engine.sampling.general import elements_of
 from rewrite_engine.sampling.sketch import (
+    Running,
     Sketch,
     concatenating,
+    inserted,
     padding,
     shape_in,
     window,
@@ -67,7 +69,7 @@ def _element_of(s: Sketch, holder: Type) -> None:
 
 
 def extract(s: Sketch) -> None:
-    _element_of(s, holder(s, s.draws.shape()[:2], s.element))
+    _element_of(s, holder(s, s.draws.shape()[:3], s.element))
 
 
 def insert(s: Sketch) -> None:
@@ -75,39 +77,68 @@ def insert(s: Sketch) -> None:
     _element_of(s, holder(s, s.shape, s.element))
 
 
-def _mixed(s: Sketch, name: str, numbers: Shape, may_vary: bool, dynamic: Sequence[int] = ()) -> None:
-    varying = s.draws.subset(range(len(numbers)), 0.2 * may_vary) or dynamic
-    s.attributes[name] = tuple([FROM_OPERAND if axis in varying else n for axis, n in enumerate(numbers)])
-    _numbers(s, [numbers[axis] for axis in varying])
+def _mixed(s: Sketch, name: str, numbers: Shape, dynamic: Sequence[int] | None = None) -> None:
+    """A list of which the `dynamic` entries are operands, or else any may be."""
+    wanted, axes = s.wanted(name), range(len(numbers))
+    if isinstance(wanted, tuple):
+        dynamic = [axis for axis in axes if wanted[axis] == FROM_OPERAND]
+    elif dynamic is None:
+        drawn = len(s.draws.subset(axes, s.draws.pick((0.0, 0.3, 0.3, 1.0))))
+        dynamic = s.draws.axes(len(numbers), s.count(drawn, drawn))
+    s.attributes[name] = tuple([FROM_OPERAND if axis in dynamic else n for axis, n in enumerate(numbers)])
+    _numbers(s, [numbers[axis] for axis in dynamic])
 
 
-def _placed_slice(s: Sketch, starts: Shape, sizes: Shape, strides: Shape, dynamic: Sequence[int] = ()) -> None:
-    _mixed(s, "static_offsets", starts, True)
-    _mixed(s, "static_sizes", sizes, False, dynamic)
-    _mixed(s, "static_strides", strides, True)
+def _hidden(type: Type) -> list[int]:
+    return [axis for axis, size in enumerate(shape_in(type)) if size == DYNAMIC]
 
 
-def _extract_slice(s: Sketch) -> None:
-    whole, starts, _, strides = window(s)
-    s.shaped_operand(whole)
-    dynamic = [axis for axis, size in enumerate(shape_in(s.declared())) if size == DYNAMIC]
-    _placed_slice(s, starts, s.shape, strides, dynamic)
+def _placed_slice(s: Sketch, starts: Shape, part: Shape, shown: Type, strides: Shape, dropped: Shape) -> None:
+    """The part lacks the axes `dropped`, on which the slice has size 1."""
+    sizes, spelled = (inserted(shape, dropped, [1] * len(dropped)) for shape in (part, shape_in(shown)))
+    _mixed(s, "static_offsets", starts)
+    _mixed(s, "static_sizes", sizes, [axis for axis, size in enumerate(spelled) if size == DYNAMIC])
+    _mixed(s, "static_strides", strides, None if s.draws.chance(0.4) else ())
+
+
+def extract_slice(s: Sketch) -> None:
+    part, shown = s.shape, s.declared()
+    dropped = (s.draws.below(s.rank + 1),) if s.dialect == "tensor" and s.draws.chance(0.2) else ()
+    whole, starts, _, strides = window(s, shape=inserted(part, dropped, [1] * len(dropped)))
+    s.operand(holder(s, whole, s.element))
+    s.insists = bool(dropped)
+    _placed_slice(s, starts, part, shown, strides, dropped)
 
 
 def _insert_slice(s: Sketch) -> None:
-    sizes = tuple([size - s.draws.below(size) if size else 0 for size in s.shape])
-    s.shaped_operand(sizes)
-    s.operand(s.result)
-    starts = tuple([s.draws.below(whole - size + 1) for whole, size in zip(s.shape, sizes, strict=True)])
-    _placed_slice(s, starts, sizes, (1,) * s.rank)
+    draws = s.draws
+    strides = tuple([draws.pick((1, 1, 1, 2)) for _ in s.shape])
+    most = [-(-size // stride) for size, stride in zip(s.shape, strides, strict=True)]
+    sizes = tuple([size - draws.below(size) * draws.chance(0.7) if size else 0 for size in most])
+    dropped = draws.subset([axis for axis, size in enumerate(sizes) if size == 1], 0.2)
+    part = s.shaped_operand([size for axis, size in enumerate(sizes) if axis not in dropped])
+    shown = s.shown()
+    spans = zip(s.shaped_operand(s.shape), inserted(part, dropped, [1] * len(dropped)), strides, strict=True)
+    starts = tuple([draws.below(max(whole - max(size - 1, 0) * stride, 1)) for whole, size, stride in spans])
+    _placed_slice(s, starts, part, shown, strides, dropped)
+
+
+def _each_element(s: Sketch) -> None:
+    runs: Running = "for each element" if s.op_name == "generate" or s.draws.chance(0.3) else "as a formula"
+    s.region([INDEX] * s.rank, "tensor.yield", [s.element], runs=runs)
 
 
 def _pad(s: Sketch) -> None:
     inner, low, high, _ = padding(s, general=False)
     s.shaped_operand(inner)
-    _mixed(s, "static_low", low, False)
-    _mixed(s, "static_high", high, False)
-    s.region([INDEX] * s.rank, "tensor.yield", [s.element])
+    for name, numbers in (("static_low", low), ("static_high", high)):
+        _mixed(s, name, numbers, s.draws.subset(_hidden(s.declared())))
+    _each_element(s)
+
+
+def _generate(s: Sketch) -> None:
+    dynamic_sizes(s)
+    _each_element(s)
 
 
 def _reshape(s: Sketch) -> None:
@@ -121,13 +152,13 @@ def _reassociate(s: Sketch, counts: Sequence[int]) -> list[range]:
     return groups
 
 
-def _collapse_shape(s: Sketch) -> None:
+def collapse_shape(s: Sketch) -> None:
     groups = [s.draws.reshaped((size,)) or (1,) for size in s.shape]
     _reassociate(s, list(map(len, groups)))
     s.shaped_operand([size for group in groups for size in group])
 
 
-def _expand_shape(s: Sketch) -> None:
+def expand_shape(s: Sketch) -> None:
     counts = [count for count in s.draws.parts(s.rank, 1 + s.draws.below(s.rank)) if count]
     s.shaped_operand([prod(s.shape[axis] for axis in group) for group in _reassociate(s, counts)])
     s.set(static_output_shape=tuple([FROM_OPERAND if n == DYNAMIC else n for n in shape_in(s.declared())]))
@@ -143,11 +174,12 @@ SAMPLERS = {
     "from_elements": _from_elements,
     "extract": extract,
     "insert": insert,
-    "extract_slice": _extract_slice,
+    "extract_slice": extract_slice,
+    "generate": _generate,
     "insert_slice": _insert_slice,
     "pad": _pad,
     "concat": concatenating("dim"),
     "reshape": _reshape,
-    "collapse_shape": _collapse_shape,
-    "expand_shape": _expand_shape,
+    "collapse_shape": collapse_shape,
+    "expand_shape": expand_shape,
 }

@@ -14,6 +14,7 @@ from rewrite_engine.ir.types import (
     I16,
     I32,
     Type,
+    element_type,
 )
 from rewrite_engine.numerics.extents import Shape
 from rewrite_engine.sampling.domains import INTEGERS, Domain
@@ -29,6 +30,10 @@ _ELEMENTS = {
         ("logical_not logical_and logical_or logical_xor reduce_all reduce_any", (I1,)),
         ("abs add sub mul negate clamp maximum minimum equal greater greater_equal argmax", _NUMBERS),
         ("reduce_sum reduce_product reduce_max reduce_min", _NUMBERS),
+        ("max_pool2d avg_pool2d", (*_FLOATS, I8, I16)),
+        ("conv2d conv3d depthwise_conv2d matmul", (F32, I32)),
+        ("table", (I8,)),
+        ("rescale", (I8, I16, I32)),
     )
     for name in names.split()
 }
@@ -40,6 +45,9 @@ class TosaDomain(Domain):
 
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
         return _ELEMENTS.get(self.op, (*_NUMBERS, I1))
+
+    def fillers(self, type: Type) -> Sequence[str]:
+        return ("tosa.logical_xor",) if element_type(type) is I1 else ("tosa.sub", "tosa.maximum")
 
     def may_be_unranked(self) -> bool:
         return True

@@ -2,13 +2,29 @@
 
 from __future__ import annotations
 
+import math
+
 from rewrite_engine.dialects.tosa.types import shape_rank, shape_type
 from rewrite_engine.ir.attributes import scalar_attribute
 from rewrite_engine.ir.definitions import Invalid
-from rewrite_engine.ir.types import F32, I1, I8, I32, FloatType, TensorType, Type
+from rewrite_engine.ir.types import F32, I1, I8, I16, I32, FloatType, TensorType, Type
+from rewrite_engine.numerics.arrays import format_of
+from rewrite_engine.numerics.floats import limits
 from rewrite_engine.sampling.draws import Shape
 from rewrite_engine.sampling.general import by_name, elements_of
-from rewrite_engine.sampling.sketch import Sketch, concatenating, inserted, padding, transposing, window, with_size
+from rewrite_engine.sampling.sketch import (
+    Sketch,
+    Step,
+    columns,
+    concatenating,
+    counting,
+    inserted,
+    padding,
+    sliding,
+    transposing,
+    window,
+    with_size,
+)
 
 
 def _shape_operand(s: Sketch, numbers: Shape) -> None:
@@ -38,8 +54,10 @@ def _binary(s: Sketch) -> None:
 
 
 def _mul(s: Sketch) -> None:
-    _binary(s)
-    s.operand(TensorType((1,), I8), s.draws.pick((0, 0, 1, 7)) if s.element is I32 else 0)
+    element = s.draws.pick((I8, I16)) if s.element is I32 and s.draws.chance(0.2) else _own_element(s)
+    _broadcast_operands(s, [element] * 2)
+    s.insists = element is not s.element
+    s.operand(TensorType((1,), I8), s.draws.pick((0, 0, 1, 7)) if element is I32 else 0)
 
 
 def _comparison(s: Sketch) -> None:
@@ -50,16 +68,24 @@ def _select(s: Sketch) -> None:
     _broadcast_operands(s, [I1, s.element, s.element])
 
 
+def _zero_points(s: Sketch, *elements: Type) -> None:
+    for element in elements:
+        s.operand(TensorType((1,), element), s.draws.pick((0, 0, 5, -128)) if element is I8 else 0)
+
+
 def _negate(s: Sketch) -> None:
     s.operand(s.result)
-    for _ in range(2):
-        s.operand(s.like((1,)), s.draws.pick((0, 0, 5, -128)) if _own_element(s) is I8 else 0)
+    _zero_points(s, _own_element(s), s.element)
 
 
 def _clamp(s: Sketch) -> None:
     element = _own_element(s)
     s.operand(s.result)
-    numbers = (0, 1, -1, 6, *((float("-inf"), float("inf"), 0.5) if isinstance(element, FloatType) else (-128, 127)))
+    if isinstance(element, FloatType):
+        ends = [-math.inf, math.inf, 0.5, *[sign * float(limits(format_of(element)).max) for sign in (1, -1)]]
+    else:
+        ends = [-128, 127, *format_of(element).bounds]
+    numbers = (0, 1, -1, 6, *ends, *[n + step for n in s.draws.hints.numbers for step in (0, 1, -1)])
     bounds = [scalar_attribute(s.draws.pick(numbers), element) for _ in range(2)]
     low, high = sorted(bounds, key=lambda bound: bound.plain())
     s.set(min_val=low, max_val=high)
@@ -106,19 +132,91 @@ def _tile(s: Sketch) -> None:
     _shape_operand(s, multiples)
 
 
+def _factors(s: Sketch) -> Type:
+    """The element type of what is multiplied. Integers widen."""
+    s.insists = True
+    return I8 if _own_element(s) is I32 else s.element
+
+
 def _matmul(s: Sketch) -> None:
-    if s.element is not F32:
-        raise Invalid("other element types widen")
-    batch, rows, columns = s.draws.sizes(3) if s.free else s.shape
-    inner = s.draws.size()
-    s.shaped_operand((batch, rows, inner))
-    s.shaped_operand((batch, inner, columns))
+    element, inner = _factors(s), s.draws.size()
+    batch, height, width = _sized(s, 3)
+    s.operand(TensorType((batch, height, inner), element))
+    s.operand(TensorType((batch, inner, width), element))
+    _zero_points(s, element, element)
+
+
+def _sized(s: Sketch, rank: int) -> Shape:
+    """The shape of the result of an op that has only one rank."""
+    if s.free and s.rank != rank:
+        s.result = s.like(s.draws.sizes(rank))
+    return s.shape
+
+
+def _windows(s: Sketch, rank: int, dilating: bool) -> tuple[Shape, Shape]:
+    """Sets the attributes of a window, and gives the sizes of the image and of the window."""
+    rows = [sliding(s, count, dilating) for count in _sized(s, rank + 2)[1:-1]]
+    image, sizes, strides, dilations, low, high = columns(rows, 6)
+    s.set(stride=strides, pad=tuple([size for pair in zip(low, high, strict=True) for size in pair]))
+    s.set(**{"dilation": dilations} if dilating else {"kernel": sizes})
+    return image, sizes
+
+
+def _pool(s: Sketch) -> None:
+    image, _ = _windows(s, 2, dilating=False)
+    s.shaped_operand((s.shape[0], *image, s.shape[-1]))
+    if "acc_type" in s.definition.attributes:
+        _zero_points(s, _own_element(s), s.element)
+        s.set(acc_type=F32 if isinstance(s.element, FloatType) else I32)
+
+
+def _convolution(s: Sketch) -> None:
+    element, (image, sizes) = _factors(s), _windows(s, 3 if "3d" in s.op_name else 2, dilating=True)
+    features = s.shape[-1]
+    if "depthwise" in s.op_name:
+        channels = s.draws.pick([n for n in (features, 1, 2) if n and features % n == 0])
+        weights = (*sizes, channels, features // channels)
+    else:
+        weights = (features, *sizes, channels := s.draws.size())
+    s.operand(TensorType((s.shape[0], *image, channels), element))
+    s.operand(TensorType(weights, element))
+    s.shaped_operand([s.draws.pick((features, features, 1))])
+    _zero_points(s, element, element)
+    s.set(acc_type=s.element)
+
+
+def _rescale(s: Sketch) -> None:
+    draws, element = s.draws, s.draws.element(elements_of(s))
+    s.operand(TensorType(s.shape, element))
+    # The scale is the multiplier divided by 2 to the power of the shift.
+    s.operand(TensorType((1,), I32), draws.pick((1 << 30, 1 << 30, 3 << 29, 1_518_500_250)))
+    s.operand(TensorType((1,), I8), draws.pick((30, 31, 32, 29, 37)))
+    _zero_points(s, element, _own_element(s))
+    s.set(scale32=True, per_channel=False, input_unsigned=False, output_unsigned=False)
+    s.set(rounding_mode=draws.pick(("SINGLE_ROUND", "DOUBLE_ROUND")))
+
+
+def _table(s: Sketch) -> None:
+    s.operand(s.result)
+    s.shaped_operand([256])
+
+
+def _cond_if(s: Sketch) -> None:
+    s.operand(TensorType((), I1))
+    types, s.results = s.operands([s.result] * s.count(1, 2)), s.some_results(1)
     for _ in range(2):
-        s.operand(s.like((1,)), 0)
+        s.region(types, "tosa.yield", s.results, runs="in order")
+
+
+def _while_loop(s: Sketch) -> None:
+    """It counts down."""
+    types, test, steps = counting(s, Step("tosa.greater", ()), "tosa.add", TensorType((), I32), -1)
+    s.region(types, "tosa.yield", [TensorType((), I1)], [test], "in order")
+    s.region(types, "tosa.yield", types, steps, "in order")
 
 
 def _gather(s: Sketch) -> None:
-    batch, taken, width = s.draws.sizes(3) if s.free else s.shape
+    batch, taken, width = _sized(s, 3)
     rows = s.draws.size()
     s.shaped_operand((batch, rows, width))
     s.operand(TensorType((batch, taken), I32), tuple([s.draws.below(rows) for _ in range(batch * taken)]))
@@ -142,6 +240,12 @@ SAMPLERS = by_name(
         "slice": _slice,
         "pad": _pad,
         "matmul": _matmul,
+        "max_pool2d avg_pool2d": _pool,
+        "conv2d conv3d depthwise_conv2d": _convolution,
+        "rescale": _rescale,
+        "table": _table,
+        "cond_if": _cond_if,
+        "while_loop": _while_loop,
         "gather": _gather,
         "tile": _tile,
         "const_shape": _const_shape,

@@ -1,9 +1,9 @@
 """What the vector dialect leaves to the implementation."""
 
-from rewrite_engine.sampling.domains import Domain
+from rewrite_engine.dialects.scf.domain import SignlessDomain
 
 
-class VectorDomain(Domain):
+class VectorDomain(SignlessDomain):
     unordered = ("contract", "multi_reduction")
 
 
