@@ -38,9 +38,10 @@ def check_shapes(kernel: Kernel, call: Call, operands: Sequence[Shape], results:
 def _run(kernel: Kernel, call: Call, operands: Sequence[Array]) -> list[Array]:
     call.hazards = []
     # Arithmetic on 0-d arrays of Python integers gives bare integers, so those run as vectors.
-    lifted = call.wide and kernel.elementwise and not any(operand.ndim for operand in operands)
+    vectors = call.wide and kernel.elementwise
+    lifted = vectors and not any(operand.ndim for operand in operands)
     try:
-        found = kernel.run(call, *([operand.reshape(1) for operand in operands] if lifted else operands))
+        found = kernel.run(call, *(map(np.atleast_1d, operands) if vectors else operands))
     except TypeError:
         # Verifiers let some ops through on element types that NumPy, like their specification, has no meaning for.
         raise Unsupported("it has no meaning for these element types") from None
