@@ -21,7 +21,7 @@ from rewrite_engine.rules import model
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.shipped import is_shipped
 
-SAMPLE_RUNS = 8
+SAMPLE_RUNS = 32
 
 
 def check_rules(
@@ -104,7 +104,7 @@ class _Checker(NamedTuple):
             if instance.rule.name == "cast" and instance.stage.mode != "greedy":
                 continue
             examination = Examination(self.ruleset, instance, self.tally, rivals, self.seed)
-            examination.run(self.effort)
+            examination.run(self.effort, bool(proof.scope))
             offered = proof.witness
             if offered and offered.number == instance.rule.number and (program := program_of(self.ruleset, offered)):
                 examination.replay(program)

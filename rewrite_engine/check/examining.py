@@ -24,6 +24,8 @@ from rewrite_engine.validation.licence import licence_for
 PROGRAMS = 50
 PROGRAMS_PER_CHOICE = 50
 MAX_PROGRAMS = 200
+# A rule without a proof gets so many times more.
+UNPROVED = 3
 ATTEMPTS_PER_PROGRAM = 7
 # Further attempts for a rule that has not fired, has fired little, or seems to be shadowed.
 EXTRA_ATTEMPTS = 2500
@@ -40,7 +42,7 @@ def _open_choices(pattern: model.Pattern) -> int:
     if isinstance(pattern, model.Operation):
         if pattern.definition is None:
             return MAX_PROGRAMS
-        own = bool(pattern.attributes) or not pattern.definition.elementwise
+        own = bool(pattern.attributes) or not (pattern.definition.elementwise and pattern.definition.infer)
     return own + sum(map(_open_choices, model.parts(pattern)))
 
 
@@ -55,9 +57,10 @@ class Examination:
         # A case in which the rule raised an error. A changed result tells more, so the search goes on for one.
         self.raised: Case | None = None
 
-    def run(self, effort: float) -> None:
+    def run(self, effort: float, proved: bool) -> None:
         instance, tally = self.instance, self.tally
         wanted = min(PROGRAMS + PROGRAMS_PER_CHOICE * _open_choices(instance.rule.source), MAX_PROGRAMS)
+        wanted *= 1 if proved else UNPROVED
         # The instances of one rule have most of their faults in common.
         wanted = max(1, round(wanted * effort / len(tally.instances[instance.info.span]) ** 0.5))
         self._examine(wanted, wanted * ATTEMPTS_PER_PROGRAM)

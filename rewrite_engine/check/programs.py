@@ -71,6 +71,9 @@ class Program(NamedTuple):
     key: tuple[Any, ...]
     # Its ops, and then its dimensions and elements.
     size: tuple[int, int]
+    # Its element types, each once, and the choices behind each that was drawn.
+    elements: tuple[Type, ...] = ()
+    element_choices: Sequence[Sequence[tuple[str, int]]] = ()
 
     @property
     def functions(self) -> list[str]:
@@ -245,7 +248,10 @@ class Builder:
         numbers = {value: number for number, value in enumerate(self.actual)}
         forms = [(op.name, op.attrs, op.result_types, *map(numbers.get, op.operands)) for op in ops]
         bulk = sum(len(shape) + prod(shape) for shape in map(shape_in, self.actual.values()))
-        return Program(self.module, self._roots, self.parameters, (*forms, *self.parameters), (len(ops), bulk))
+        key, elements = (*forms, *self.parameters), tuple(dict.fromkeys(map(element_type, self.actual.values())))
+        return Program(
+            self.module, self._roots, self.parameters, key, (len(ops), bulk), elements, self.draws.element_choices
+        )
 
     def _build_roots(self, type: Type | None) -> list[Value]:
         """Gives their results."""

@@ -16,20 +16,24 @@ from rewrite_engine.check.hints import hints_for
 from rewrite_engine.check.programs import ALL_DYNAMIC, ROOT_ELEMENT, Builder, Program, matcher_on
 from rewrite_engine.diagnostics import RuleError, VerifyError
 from rewrite_engine.drivers.recording import Recording
-from rewrite_engine.ir.types import FloatType, IntegerType, ShapedType, Type
+from rewrite_engine.ir.types import FloatType, IntegerType, Type
 from rewrite_engine.numerics.arrays import format_of
 from rewrite_engine.numerics.floats import limits
 from rewrite_engine.rules.reference import Miss
 from rewrite_engine.rules.ruleset import RuleSet
-from rewrite_engine.sampling.draws import IS_LONG, LONG_AXIS, LONG_SIZE, LONG_SIZES, Choices, Draws
+from rewrite_engine.sampling.draws import IS_LONG, LONG_AXIS, LONG_SIZE, LONG_SIZES, MAX_SIZE, Choices, Draws
 from rewrite_engine.sampling.general import MISFITS
+from rewrite_engine.sampling.sketch import shape_in
 
 # The most programs to try while making a counterexample simpler.
 SHRINKING_STEPS = 300
 # How many of the programs that came closest are kept to be changed.
 CLOSEST = 8
-# How many programs are tried again with an axis longer than one of their element types can count, for each length.
-LENGTHENED = 8
+# How many programs are tried again with an axis that one of their element types cannot count: for each list of element
+# types, and in all. A very long axis counts for more.
+LENGTHENED, MAX_LENGTHENED = 3, 60
+# No more element types are swapped after this many swaps in a row have given no new list of them.
+FRUITLESS_SWAPS = 100
 
 
 class Case(NamedTuple):
@@ -58,7 +62,10 @@ class Search:
         self._best = -1
         self._breadth: dict[tuple[str, int], float] = {}
         self._seen: set[Any] = set()
-        self._lengthened = Counter[int]()
+        self._lengthened = Counter[tuple[Type, ...]]()
+        # A case for each list of element types that has fired.
+        self._typings: dict[tuple[Type, ...], Case] = {}
+        self._fruitless = 0
 
     def _build(self, given: Choices, random: Random | None) -> tuple[Choices, Program | None]:
         ruleset, pins = self.ruleset, dict[str, Any]()
@@ -109,25 +116,44 @@ class Search:
                 case = self._try_new(*self._build({**choices, **ALL_DYNAMIC}, random))
             if case:
                 fresh_fired += is_fresh
-                self._fired.append(case.choices)
-                yield case
-                if longer := self._lengthen(case):
-                    yield longer
+                yield from self._with_variants(case)
+            if swapped := self._swap_element():
+                yield from self._with_variants(swapped)
+
+    def _with_variants(self, case: Case) -> Iterator[Case]:
+        self._fired.append(case.choices)
+        self._typings.setdefault(case.program.elements, case)
+        yield case
+        if longer := self._lengthen(case):
+            yield longer
+
+    def _swap_element(self) -> Case | None:
+        """A program that fired, with one element type changed to give a new list of them."""
+        if not self._typings or self._fruitless > FRUITLESS_SWAPS or self.random.random() < 0.5:
+            return None
+        self._fruitless += 1
+        parent = self.random.choice(list(self._typings.values()))
+        dropped = self.random.choice(parent.program.element_choices or [()])
+        kept = {key: choice for key, choice in parent.choices.items() if key not in dropped}
+        choices, program = self._build(kept, self.random)
+        case = self._try_new(choices, program) if program and program.elements not in self._typings else None
+        self._fruitless *= case is None
+        return case
 
     def _lengthen(self, case: Case) -> Case | None:
         """The same program with an axis whose indices do not fit one of its element types."""
+        elements = case.program.elements
+        sizes = [size for element in elements for size in LONG_SIZES if size == _counts_to(element) + 2]
+        if not sizes or self._lengthened[elements] >= LENGTHENED or self._lengthened.total() >= MAX_LENGTHENED:
+            return None
         case.program.restore()
-        ops = [op for op in case.program.module.op.walk() if op.results and not self._is_pointwise(op.name)]
-        types = [value.type for op in ops for value in (*op.operands, *op.results)]
-        counts = sorted({_counts_to(type.element) for type in types if isinstance(type, ShapedType) and type.shape})
-        sizes = [size for count in counts for size in LONG_SIZES if size == count + 2]
-        sizes = [size for size in sizes if self._lengthened[size] < (LENGTHENED if size < 1000 else LENGTHENED // 2)]
-        if not sizes:
+        moved = [op for op in case.program.module.op.walk() if not self._is_pointwise(op.name)]
+        rank = max([len(shape_in(type)) for op in moved for type in op.result_types], default=0)
+        if not any(op.results for op in moved):
             return None
         size = self.random.choice(sizes)
-        self._lengthened[size] += 1
-        rank = max(len(type.shape or ()) for type in types if isinstance(type, ShapedType))
-        long = {IS_LONG: 1, LONG_SIZE: LONG_SIZES.index(size), LONG_AXIS: self.random.randrange(rank)}
+        self._lengthened[elements] += 1 + 2 * (size > MAX_SIZE)
+        long = {IS_LONG: 1, LONG_SIZE: LONG_SIZES.index(size), LONG_AXIS: self.random.randrange(rank + 1)}
         return self._try_new(*self._build({**case.choices, **long}, self.random))
 
     def _is_pointwise(self, name: str) -> bool:

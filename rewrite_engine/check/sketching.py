@@ -78,15 +78,24 @@ class PatternSketch(Sketch):
     def operands(self, types: Sequence[Type], values: Sequence[Any] | None = None) -> list[Type]:
         items, before, after = self._items()
         patterns = operand_patterns(items, before, len(types), before + len(types) + after)
+        again = self._repeated(items, before + len(types) + after)
         group: list[Value] = []
         met: dict[Type, Type] = {}
         for index, (pattern, type) in enumerate(zip(patterns, types, strict=True)):
             with self.builder.at(f"{len(self.groups)}.{index}"):
                 wanted = values[index] if values and index < len(values) else None
-                group.append(self.builder.value(pattern, met.get(type, type), wanted, self.definition.name))
+                known = again.get(before + index)
+                group.append(known or self.builder.value(pattern, met.get(type, type), wanted, self.definition.name))
             met[type] = self.builder.actual[group[-1]]
         self.groups.append(group)
         return [self.builder.actual[value] for value in group]
+
+    def _repeated(self, items: model.Items | None, total: int) -> dict[int, Value]:
+        """The operands that a list such as `$indices...` has bound before, by position."""
+        known = items and items.rest and self.builder.demands.known(items.rest)
+        if not items or not isinstance(known, tuple) or len(items.first) + len(known) + len(items.last) != total:
+            return {}
+        return dict(enumerate(known, len(items.first)))
 
     def shown(self) -> Type:
         return self.groups[-1][-1].type

@@ -47,6 +47,9 @@ class Draws:
         self.place = ""
         self.shapes: list[Shape] = []
         self.elements: list[Type] = []
+        # For each element type that was drawn, the choices that it took.
+        self.element_choices: list[list[tuple[str, int]]] = []
+        self._orders: list[Shape] = []
         self._counts: dict[str, int] = {}
         self._sizes = [n for n in hints.numbers if isinstance(n, int) and 4 < n <= MAX_SIZE]
         self._flagging = self.pick(("none", "none", "all", "some", "some"))
@@ -84,6 +87,16 @@ class Draws:
         left = list(items)
         return tuple([left.pop(self.below(len(left))) for _ in range(len(left))])
 
+    def permutation(self, rank: int) -> Shape:
+        """Often one that does nothing or undoes an earlier one, or that nearly does."""
+        order = self.pick([tuple(range(rank)), *[each for each in self._orders if len(each) == rank]])
+        found = list(self.shuffled(order) if self.chance(0.55) else order)
+        if rank > 1 and self.chance(0.5):
+            axis = rank - 2 - self.below(rank - 1) * self.chance(0.5)
+            found[axis : axis + 2] = found[axis + 1], found[axis]
+        self._orders += tuple(found), tuple(map(found.index, range(rank)))
+        return tuple(found)
+
     def subset(self, items: Iterable[Item], likelihood: float = 0.5) -> tuple[Item, ...]:
         return tuple([item for item in items if self.chance(likelihood)])
 
@@ -114,10 +127,12 @@ class Draws:
         ranks = [n + more for n in self.hints.numbers if type(n) is int and n > 2 for more in (0, 1, 2)]
         return self.sizes(self.pick((*RANKS, *[int(rank) for rank in ranks if rank <= MAX_RANK])))
 
-    def element(self, candidates: Sequence[Type], usual: Type | None = None) -> Type:
+    def element(self, candidates: Sequence[Type]) -> Type:
         """Often one that the program or the rule already has, since rules often ask for equal types."""
+        start, found = len(self.taken), self.pick(candidates)
         known = [type for type in (*self.elements, *self.hints.types) if type in candidates]
-        found = self.pick(known) if known and self.chance(0.35) else usual or self.pick(candidates)
+        found = self.pick(known) if known and self.chance(0.35) else found
+        self.element_choices.append(list(self.taken)[start:])
         self.elements.append(found)
         return found
 

@@ -38,7 +38,7 @@ def result_type(registry: Registry, definition: OpDef, draws: Draws) -> Type:
     """A type that the op may well be able to give."""
     shaped = [type for type in draws.hints.types if isinstance(type, ShapedType) and type.size is not None]
     options = _result_options(registry, definition, tuple(map(element_type, draws.hints.types)))
-    element = draws.element(list(options), usual=draws.pick(list(options)))
+    element = draws.element(list(options))
     container = _CONTAINERS[draws.pick(options[element])]
     if shaped and draws.chance(0.2):
         return draws.pick(shaped)

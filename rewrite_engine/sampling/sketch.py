@@ -160,7 +160,7 @@ def transposing(name: str) -> Sampler:
     """The sampler of a transpose whose permutation has this name."""
 
     def sample(s: Sketch) -> None:
-        order = s.choose(name, s.draws.shuffled(range(s.rank)))
+        order = s.choose(name, s.draws.permutation(s.rank))
         if sorted(order) != list(range(s.rank)):
             raise Invalid("the permutation is for another rank")
         s.shaped_operand([s.shape[order.index(axis)] for axis in range(s.rank)])

@@ -25,7 +25,7 @@ from rewrite_engine.validation.sizes import count_dynamic, fitting
 from rewrite_engine.validation.standins import EFFECTS, Script, StandIn
 from rewrite_engine.validation.survey import Survey, known_format
 
-STYLES: tuple[Style, ...] = ("plain", "positive", "edges", "special", "any", "edges", "any")
+STYLES: tuple[Style, ...] = ("plain", "positive", "edges", "special", "any", "ties", "edges", "any")
 # The size of dynamic dimensions and the rank of unranked types, run by run.
 EXTENTS = ((3, 1), (2, 2), (4, 1), (1, 2), (3, 2), (0, 1), (6, 3), (8, 1), (2, 0), (5, 4))
 # The elements in one batch, and the fewest rows that make one worth while.
@@ -92,7 +92,7 @@ class Baseline:
         function = interpreter.function(entry)
         try:
             self.survey = Survey(interpreter, self.reached)
-            self.inputs = Inputs(seed, self.survey.constants, self.survey.largest)
+            self.inputs = Inputs(seed, self.survey.constants, self.survey.floats)
             self.styles = _styles(self.survey, licence)
             self.types, results = interpreter.argument_types(entry), interpreter.result_types(entry)
             self.formats = {f"result {index}": format_of(type) for index, type in enumerate(results)}

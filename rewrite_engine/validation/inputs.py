@@ -11,6 +11,7 @@ import numpy as np
 
 from rewrite_engine.ir.types import DYNAMIC, Type
 from rewrite_engine.numerics.arrays import declared_shape, format_of
+from rewrite_engine.numerics.conversions import from_bits, to_bits
 from rewrite_engine.numerics.floats import limits, rounded
 from rewrite_engine.numerics.formats import Array, Format, Shape, part_format, wrap
 
@@ -21,9 +22,10 @@ from rewrite_engine.numerics.formats import Array, Format, Shape, part_format, w
 # special    those, infinities and NaN
 # edges      the few values that matter most
 # any        of every size
+# ties       next to half way between two numbers of a narrower float type, where rounding twice differs from once
 # rows       `edges` in the first half of a batch, and `any` in the second
 # indices    `plain` floats, with integers as in `rows`
-Style: TypeAlias = Literal["plain", "positive", "large", "whole", "special", "edges", "any", "rows", "indices"]
+Style: TypeAlias = Literal["plain", "positive", "large", "whole", "special", "edges", "any", "ties", "rows", "indices"]
 Number: TypeAlias = int | float
 
 _FINITE = (0.0, -0.0, -0.0, 0.0, 1.0, -1.0, 2.0, -3.0)
@@ -70,7 +72,23 @@ def notable_numbers(format: Format) -> tuple[Number, ...]:
         return tuple(dict.fromkeys(n for n in numbers if least <= n <= most)) or (0,)
     info = limits(part_format(format))
     largest, least_normal, epsilon = float(info.max), float(info.smallest_normal), float(info.eps)
-    sizes = (0.5, 3.0, 4.0, 0.1, 1.5, 2.5, 0.25, 10.0, 1 + epsilon, 1 / epsilon, 2 / epsilon, 255.0, 2.0**31)
+    sizes: tuple[float, ...] = (
+        0.5,
+        3.0,
+        4.0,
+        0.1,
+        1.5,
+        2.5,
+        0.25,
+        10.0,
+        1 + epsilon,
+        1 / epsilon,
+        2 / epsilon,
+        255.0,
+        2.0**31,
+    )
+    # Where rounding to a whole number goes wrong, and where the ranges of other types end.
+    sizes += (0.5 - epsilon / 4, 1 / epsilon + 1, 0.5 / epsilon + 0.5, 127.5, 128.0, 256.0, 65520.0, 2.0**-25, 2.0**63)
     extremes = (least_normal, float(info.smallest_subnormal), 2.0 ** (math.frexp(largest)[1] - 1), largest)
     return tuple([sign * size for size in (*sizes, *extremes) for sign in (1, -1)])
 
@@ -83,11 +101,36 @@ def array_of(numbers: object, format: Format) -> Array:
         return rounded(np.array(numbers, complex if format.kind == "complex" else float), format)
 
 
+def _other_nans(format: Format, payload: bool) -> Array:
+    """NaNs of either sign and with payloads, in the formats that have many."""
+    if format.integral or format.width not in (16, 32, 64):
+        return array_of((), format)
+    usual, infinity = (int(to_bits(array_of(number, format), format)) for number in (math.nan, math.inf))
+    sign = 1 << format.width - 1
+    # Libraries disagree about signalling NaNs, and only narrower ones are made quiet before a kernel sees them.
+    payloads = (usual + 1, (sign - 1) | sign, *[infinity + 1] * (format.width < 64)) if payload else ()
+    return from_bits(np.array([usual | sign, *payloads], object), format)
+
+
+@lru_cache(maxsize=256)
+def _ties(format: Format, narrower: tuple[Format, ...]) -> Array:
+    """Numbers that a wider type holds as a tie of a narrower one, but that lie to the odd side of it."""
+    digits = format.width - 1 if format.integral else _digits(format)
+    top = 1 << digits - 1
+    halves = [top >> _digits(other) for other in narrower if _digits(other) < digits - 1]
+    numbers = [sign * (top + offset) for half in halves for offset in (half + 1, 3 * half - 1) for sign in (1, -1)]
+    return array_of(numbers if format.integral else [number / top for number in numbers], format)
+
+
+def _digits(format: Format) -> int:
+    return int(limits(format).nmant) + 1
+
+
 @lru_cache(maxsize=256)
 def _pool(format: Format, edges_only: bool) -> Array:
     edges = edge_numbers(format)
     if edges_only:
-        return array_of(edges, format)
+        return np.concatenate([array_of(edges, format), _other_nans(format, False)])
     random = np.random.default_rng(format.width)
     spread: list[Number]
     if format.integral:
@@ -97,21 +140,23 @@ def _pool(format: Format, edges_only: bool) -> Array:
         reach = math.frexp(float(limits(format).max))[1] - 3
         exponents = random.integers(-reach, reach, _POOL) * (random.random(_POOL) < 0.4)
         spread = np.ldexp(random.normal(size=_POOL), exponents).tolist()
-    return array_of([*edges * 4, *notable_numbers(format), *spread], format)
+    numbers = array_of([*edges * 4, *notable_numbers(format), *spread], format)
+    return np.concatenate([numbers, *[_other_nans(format, True)] * 2])
 
 
 class Inputs:
     """Draws arrays. `constants` are the program's own numbers, by format: it is likely to treat them specially.
 
-    `largest` is the end of the range of its narrowest float type.
+    `floats` are its float types.
     """
 
     def __init__(
-        self, seed: int | Sequence[int], constants: dict[Format, list[Number]], largest: float = math.inf
+        self, seed: int | Sequence[int], constants: dict[Format, list[Number]], floats: tuple[Format, ...] = ()
     ) -> None:
         self.random = np.random.default_rng(seed)
         self.constants = constants
-        self.largest = largest
+        self.floats = floats
+        self.largest = min([float(limits(format).max) for format in floats], default=math.inf)
         # Whether integers of middling size give way to 0 and 1.
         self.low = False
 
@@ -145,9 +190,13 @@ class Inputs:
         if style == "rows":
             edges = self._numbers(format, count // 2, "edges", size)
             return np.concatenate([edges, self._numbers(format, count - len(edges), "any", size)])
-        if style in ("edges", "any"):
+        ties = _ties(format, self.floats) if style in ("ties", "any") and format.width > 2 else ()
+        if style == "ties" and len(ties):
+            return random.choice(ties, count)
+        if style in ("edges", "any", "ties"):
             pool = _pool(format, style == "edges")
-            if style == "any" and (own := self.constants.get(format)):
+            pool = np.concatenate([pool, ties, ties]) if len(ties) else pool
+            if style != "edges" and (own := self.constants.get(format)):
                 near = array_of([n + step for n in own for step in (0, 1, -1)] + [-n for n in own], format)
                 pool = np.concatenate([pool, *[near] * max(1, _POOL // 3 // len(near))])
             return pool[random.integers(len(pool), size=count)]

@@ -41,7 +41,8 @@ class Survey:
             if definition and definition.constant in attrs.all:
                 self._note_constant(attrs.all[definition.constant], own[0])
         floats = [type for type in map(element_type, types) if isinstance(type, FloatType | ComplexType)]
-        ranges = [limits(part_format(format)) for format in set(map(known_format, floats)) if format]
+        self.floats = tuple(sorted({part_format(format) for format in map(known_format, floats) if format}, key=repr))
+        ranges = list(map(limits, self.floats))
         self.epsilon = max([float(each.eps) for each in ranges], default=0)
         self.largest = min([float(each.max) for each in ranges], default=np.inf)
 

@@ -43,7 +43,7 @@ def _pointwise(count: int, s: Sketch) -> None:
 
 
 def _transpose(s: Sketch) -> None:
-    order = s.choose("permutation", s.draws.shuffled(range(s.rank)))
+    order = s.choose("permutation", s.draws.permutation(s.rank))
     _structured(s, [_tensor(s, [s.shape[order.index(axis)] for axis in range(s.rank)])])
 
 

@@ -31,7 +31,7 @@ def _copy(s: Sketch) -> None:
 
 
 def _transpose(s: Sketch) -> None:
-    order = s.draws.shuffled(range(s.rank))
+    order = s.draws.permutation(s.rank)
     s.set(permutation=AffineMapAttr.of_dims(s.rank, order))
     s.operand(holder(s, [s.shape[order.index(axis)] for axis in range(s.rank)], s.element))
 
