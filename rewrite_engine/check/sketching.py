@@ -117,6 +117,8 @@ class PatternSketch(Sketch):
         computing = runs != "as a formula" and body is None
         with self.builder.at(f"region {number}"), self.builder.inside(block, self._pairs(arguments), computing, False):
             self._fill(block, body, terminator, results, steps, runs)
+        if list(arguments) == list(results) and self._yielded != [argument.type for argument in block.arguments]:
+            raise Invalid("a loop keeps the types of what it carries")
         self.regions.append(Region([block]))
 
     def empty_region(self) -> None:

@@ -20,7 +20,7 @@ MISFITS = (Invalid, IndexError, TypeError, ValueError)
 _CONTAINERS: dict[str, Callable[[Shape, Type], Type]] = {
     "scalar": lambda shape, element: element,
     "tensor": TensorType,
-    "vector": lambda shape, element: VectorType([size or 1 for size in shape[:2]] or [2], element),
+    "vector": lambda shape, element: VectorType([size or 1 for size in shape[:4]] or [2], element),
     "memref": MemRefType,
 }
 _WEIGHTED = ("scalar", "scalar", "scalar", "scalar", "tensor", "vector")

@@ -102,13 +102,11 @@ def array_of(numbers: object, format: Format) -> Array:
 
 
 def _other_nans(format: Format, payload: bool) -> Array:
-    """NaNs of either sign and with payloads, in the formats that have many."""
+    """Quiet NaNs of either sign and with payloads. Libraries disagree about what signalling ones give."""
     if format.integral or format.width not in (16, 32, 64):
         return array_of((), format)
-    usual, infinity = (int(to_bits(array_of(number, format), format)) for number in (math.nan, math.inf))
-    sign = 1 << format.width - 1
-    # Libraries disagree about signalling NaNs, and only narrower ones are made quiet before a kernel sees them.
-    payloads = (usual + 1, (sign - 1) | sign, *[infinity + 1] * (format.width < 64)) if payload else ()
+    usual, sign = int(to_bits(array_of(math.nan, format), format)), 1 << format.width - 1
+    payloads = (usual + 1, 2 * sign - 1) if payload else ()
     return from_bits(np.array([usual | sign, *payloads], object), format)
 
 
