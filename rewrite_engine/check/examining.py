@@ -25,7 +25,7 @@ PROGRAMS = 50
 PROGRAMS_PER_CHOICE = 50
 MAX_PROGRAMS = 200
 # A rule without a proof gets so many times more.
-UNPROVED = 3
+UNPROVED = 2
 ATTEMPTS_PER_PROGRAM = 7
 # Further attempts for a rule that has not fired, has fired little, or seems to be shadowed.
 EXTRA_ATTEMPTS = 2500

@@ -21,7 +21,7 @@ from rewrite_engine.numerics.arrays import format_of
 from rewrite_engine.numerics.floats import limits
 from rewrite_engine.rules.reference import Miss
 from rewrite_engine.rules.ruleset import RuleSet
-from rewrite_engine.sampling.draws import IS_LONG, LONG_AXIS, LONG_SIZE, LONG_SIZES, MAX_SIZE, Choices, Draws
+from rewrite_engine.sampling.draws import LONG_AXIS, LONG_SIZE, MAX_SIZE, Choices, Draws
 from rewrite_engine.sampling.general import MISFITS
 from rewrite_engine.sampling.sketch import shape_in
 
@@ -91,6 +91,7 @@ class Search:
         return Case(choices, program, recording) if recording else None
 
     def _changed(self, choices: Choices) -> Choices:
+        choices = {**choices, LONG_SIZE: 0}
         keys = list(choices)
         if self.random.random() < 0.5:
             place = self.random.choice(keys)[0]
@@ -143,17 +144,19 @@ class Search:
     def _lengthen(self, case: Case) -> Case | None:
         """The same program with an axis whose indices do not fit one of its element types."""
         elements = case.program.elements
-        sizes = [size for element in elements for size in LONG_SIZES if size == _counts_to(element) + 2]
+        sizes = [count + 2 for count in map(_counts_to, elements) if 2 < count <= 1 << 16]
         if not sizes or self._lengthened[elements] >= LENGTHENED or self._lengthened.total() >= MAX_LENGTHENED:
             return None
         case.program.restore()
         moved = [op for op in case.program.module.op.walk() if not self._is_pointwise(op.name)]
         rank = max([len(shape_in(type)) for op in moved for type in op.result_types], default=0)
-        if not any(op.results for op in moved):
-            return None
         size = self.random.choice(sizes)
+        # Regions and lowered loops may run once for each element.
+        slow = self.instance.stage.mode != "greedy" or any(op.results and op.regions for op in moved)
+        if not any(op.results for op in moved) or (slow and size > 300):
+            return None
         self._lengthened[elements] += 1 + 2 * (size > MAX_SIZE)
-        long = {IS_LONG: 1, LONG_SIZE: LONG_SIZES.index(size), LONG_AXIS: self.random.randrange(rank + 1)}
+        long = {LONG_SIZE: size, LONG_AXIS: self.random.randrange(rank + 1)}
         return self._try_new(*self._build({**case.choices, **long}, self.random))
 
     def _is_pointwise(self, name: str) -> bool:

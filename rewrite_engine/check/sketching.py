@@ -135,9 +135,12 @@ class PatternSketch(Sketch):
         self.results = results
 
     def _pairs(self, types: Sequence[Type]) -> list[tuple[Type, Type]]:
-        """Each type as an operand spells it, if one has it, and as it is."""
-        spellings = {self.builder.actual[value]: value.type for group in self.groups for value in group}
-        return [(spellings.get(type, type), type) for type in types]
+        """Each type as it is spelled by the operand in its place from the end, if that has it, and as it is."""
+        operands: list[Value | None] = [*[None] * len(types), *[value for group in self.groups for value in group]]
+        return [
+            (value.type if value and self.builder.actual[value] is type else type, type)
+            for value, type in zip(operands[len(operands) - len(types) :], types, strict=True)
+        ]
 
     def _fill(
         self,

@@ -16,13 +16,13 @@ Choices: TypeAlias = Mapping[tuple[str, int], int]
 
 SIZES = (1, 2, 2, 2, 3, 3, 3, 4)
 RANKS = (0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 1, 1, 2, 2, 0, 3, 4, 5, 5, 6)
-# A program may have one long axis. Each size is a little past what some type can count, or a width that gets unrolled.
-LONG_SIZES = (0, 8, 18, 130, 258, 2050, 65538, 5, 7, 16, 33, 64)
+# A program may have one long axis.
+LONG_SIZES = (8, 5, 7, 16, 33, 64, 130)
 MAX_SIZE, MAX_RANK, MAX_ELEMENTS = 4096, 8, 16_384
 # The most choices for one program.
 MAX_CHOICES = 4000
-# The choices of whether there is a long axis, of its size, and of which size that is drawn it replaces.
-IS_LONG, LONG_SIZE, LONG_AXIS = (("/long", number) for number in range(3))
+# Choices that a caller may give: the size of the long axis, and which size that is drawn it replaces.
+LONG_SIZE, LONG_AXIS = ("/long", 0), ("/long", 1)
 
 
 class Hints(NamedTuple):
@@ -56,7 +56,9 @@ class Draws:
         self._only_size = self.pick((None, 2, None, 3, None))
         self._empty = self.chance(0.08)
         self.place = "/long"
-        self._long, self._long_axis = self.chance(0.08) * self.pick(LONG_SIZES), self.below(4)
+        self._long = self._next(1 << 20, 0)
+        self._long_axis, usual = self.below(MAX_RANK), self.chance(0.1) * self.pick(LONG_SIZES)
+        self._long = self._long or usual
         self.place = ""
         self.most_elements = max(MAX_ELEMENTS, 4 * self._long)
 

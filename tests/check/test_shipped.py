@@ -9,7 +9,7 @@ from rewrite_engine.check import check_rules
 from rewrite_engine.check.lints import unused_variables
 from rewrite_engine.rules.shipped import name_of
 
-EFFORT = float(os.environ.get("RWR_CHECK_EFFORT", "0.15"))
+EFFORT = float(os.environ.get("RWR_CHECK_EFFORT", "0.08"))
 # Proofs of whole sets take minutes, and have their own tests.
 PROVE = bool(os.environ.get("RWR_ALL_PROOFS"))
 

@@ -1,0 +1,81 @@
+"""The search alone, without the solver, on the rules in `rules/`. With RWR_CHECK_EFFORT set, it takes all of them."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from rewrite_engine import engine
+from rewrite_engine.check import check_rules
+from tests.support import mlir_opt
+
+FOLDER = Path(__file__).parent / "rules"
+STRIDE = 1 if os.environ.get("RWR_CHECK_EFFORT") else 5
+
+
+def some_rules(*files):
+    return [(file, rule.name) for file in files for rule in engine.load_rules(FOLDER / file)][STRIDE - 1 :: STRIDE]
+
+
+def verdict(file, name, **options):
+    return check_rules(FOLDER / file, only=[name], prove=False, **options).verdicts[0]
+
+
+@pytest.mark.parametrize(("file", "name"), some_rules("wrong.rwr", "more_wrong.rwr"))
+def test_a_wrong_rule_is_refuted(file, name):
+    assert verdict(file, name).status == "failed"
+
+
+@pytest.mark.parametrize(("file", "name"), some_rules("right.rwr"))
+def test_a_right_rule_passes(file, name):
+    assert verdict(file, name, effort=1 / STRIDE).status == "passed"
+
+
+@pytest.mark.parametrize("name", ["loop_without_results", "unused_call", "overwritten_store"])
+def test_a_counterexample_with_effects_is_a_whole_module(name):
+    found = verdict("wrong.rwr", name).counterexample
+    runs = []
+    for text in found.before, found.after:
+        inputs = [array.copy() for array in found.inputs]
+        results = engine.run(engine.parse_module(mlir_opt(text)), "main", *inputs)
+        runs.append([array.tobytes() for array in (*results, *inputs)])
+    assert runs[0] != runs[1]
+
+
+def sampled(tmp_path, rules, sample, **options):
+    (tmp_path / "sample.mlir").write_text(sample)
+    return check_rules(engine.parse_rules(rules), samples=tmp_path / "sample.mlir", prove=False, **options)
+
+
+def test_a_sample_says_what_a_named_function_computes(tmp_path):
+    rules = 'rule r: func.call($x) {callee = "twice"} => arith.addi($x, $x)'
+    sample = """
+        func.func private @twice(%x: i32) -> i32 {
+          %one = arith.constant 1 : i32
+          %0 = arith.shli %x, %one : i32
+          return %0 : i32
+        }
+        func.func @main(%x: i32) -> i32 {
+          %0 = call @twice(%x) : (i32) -> i32
+          return %0 : i32
+        }
+    """
+    assert sampled(tmp_path, rules, sample, effort=0.2).passed == ["r"]
+    assert check_rules(engine.parse_rules(rules)).failed == ["r"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sample_of_one_scalar_shows_double_rounding(tmp_path, seed):
+    rules = 'rule r: arith.truncf(arith.truncf($x) {"only.here" = [7, "a"]}) => arith.truncf($x)'
+    sample = """
+        func.func @main(%x: f64) -> f16 {
+          %0 = scf.execute_region -> f16 {
+            %1 = arith.truncf %x {only.here = [7, "a"]} : f64 to f32
+            %2 = arith.truncf %1 : f32 to f16
+            scf.yield %2 : f16
+          }
+          return %0 : f16
+        }
+    """
+    (found,) = sampled(tmp_path, rules, sample, seed=seed).verdicts
+    assert found.status == "failed" and "execute_region" in found.counterexample.before
