@@ -31,7 +31,7 @@ SHRINKING_STEPS = 300
 CLOSEST = 8
 # How many programs are tried again with an axis that one of their element types cannot count: for each list of element
 # types, and in all. A very long axis counts for more.
-LENGTHENED, MAX_LENGTHENED = 3, 60
+LENGTHENED, MAX_LENGTHENED = 9, 60
 # No more element types are swapped after this many swaps in a row have given no new list of them.
 FRUITLESS_SWAPS = 100
 
@@ -156,7 +156,7 @@ class Search:
         if not any(op.results for op in moved) or (slow and size > 300):
             return None
         self._lengthened[elements] += 1 + 2 * (size > MAX_SIZE)
-        long = {LONG_SIZE: size, LONG_AXIS: self.random.randrange(rank + 1)}
+        long = {LONG_SIZE: size, LONG_AXIS: int(self.random.random() * (rank + 0.4))}
         return self._try_new(*self._build({**case.choices, **long}, self.random))
 
     def _is_pointwise(self, name: str) -> bool:

@@ -259,7 +259,8 @@ class PatternSketch(Sketch):
             elif value is None and (not field.optional or (not declared and self.draws.chance(0.5))):
                 value = any_value(declared.kind, self.draws) if declared else self.draws.below(4)
             typed = value.type if isinstance(value, IntegerAttr | FloatAttr) else None
-            fitted = self.builder.demands.fit(field.value, value.plain() if value is UNIT or typed else value)
+            value = value.plain() if isinstance(value, Attribute) and (typed or value is UNIT) else value
+            fitted = self.builder.demands.fit(field.value, value)
             plain[name] = scalar_attribute(fitted, typed) if typed and isinstance(fitted, int | float) else fitted
         if SEGMENT_SIZES in definition.attributes:
             plain[SEGMENT_SIZES] = tuple(map(len, self.groups))

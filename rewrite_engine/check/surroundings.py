@@ -77,10 +77,10 @@ class Surroundings:
         """Perhaps some accesses to the buffers among the operands of an op that comes next, or that came last."""
         builder, draws = self.builder, self.draws
         buffers = list(filter(is_buffer, operands))
-        for number in range(2 if buffers and self._busy else 0):
+        for number in range(3 if buffers and self._busy else 0):
             with builder.at(f"interference {number}"):
                 if draws.chance(0.4):
-                    nearby = buffers if draws.chance(0.8) else builder.visible(is_buffer)
+                    nearby = buffers if draws.chance(0.6) else builder.visible(is_buffer)
                     self._access(draws.pick(nearby), [value for value in operands if value.type is INDEX])
 
     def _access(self, buffer: Value, indices: Sequence[Value]) -> None:

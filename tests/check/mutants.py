@@ -68,9 +68,9 @@ def outcome(guard, folder):
         return "binding"
     finally:
         shutil.copy(SHIPPED / guard.file, folder / guard.file)
-    # The search is the quicker to refute.
-    for prove in (False, True):
-        report = check_rules(rules, only=[guard.rule], prove=prove)
+    # A short search refutes most, and is quicker than the solver.
+    for options in {"prove": False, "effort": 0.2}, {}:
+        report = check_rules(rules, only=[guard.rule], **options)
         if report.failed:
             return "refuted"
         if not report.ok:
@@ -91,9 +91,8 @@ def main():
     options = parser.parse_args()
     os.nice(19)
     chosen, counts = guards(options.sets), Counter()
-    if options.sample:
-        chosen = random.Random(0).sample(chosen, options.sample)
-    for guard, found in outcomes(chosen):
+    random.Random(0).shuffle(chosen)
+    for guard, found in outcomes(chosen[: options.sample]):
         counts[found] += 1
         print(f"{found:9} {guard}", flush=True)
     mutants = counts.total() - counts["binding"]
