@@ -451,6 +451,8 @@ class Builder:
             return self._guest(draws.pick(draws.hints.ops), type, spelled, numbers)
         if self.isolated:
             return self.constant(self.constants.numbers(type) if numbers is None else numbers, type, user)
+        if isinstance(type, MemRefType) and not (spelled or type.layout) and draws.chance(0.25):
+            return self.surroundings.allocate(type)
         declared = spelled or (self.blurred(type, user) if numbers is None else type)
         argument = self._argument(type, declared, numbers)
         source = numbers is None and domain.poison_source(element_type(type))

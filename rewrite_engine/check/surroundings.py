@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from rewrite_engine.check.constants import constant_attribute
 from rewrite_engine.ir.attributes import StringAttr, TypeAttr
-from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid
 from rewrite_engine.ir.ops import Block, Op, Region, Value
 from rewrite_engine.ir.types import I32, INDEX, FunctionType, MemRefType, TensorType, element_type
 from rewrite_engine.sampling.domains import domain_of
@@ -100,6 +100,15 @@ class Surroundings:
             builder.simple_op("memref.store", [builder.fresh(element), *place], {})
         else:
             self.observe(builder.simple_op("memref.load", place, {}))
+
+    def allocate(self, type: MemRefType) -> Value:
+        """A buffer that overlaps no other, and holds something."""
+        builder = self.builder
+        buffer = builder.simple_op("memref.alloc", [], {SEGMENT_SIZES: (0, 0)}, [type])
+        builder.simple_op("memref.copy", [builder.fresh(type), buffer], {})
+        if self.draws.chance(0.7):
+            self.observe(buffer)
+        return buffer
 
     def observe(self, value: Value) -> None:
         """Make the program's results depend on a value, if that can be done from here."""

@@ -92,7 +92,7 @@ class Baseline:
         function = interpreter.function(entry)
         try:
             self.survey = Survey(interpreter, self.reached)
-            self.inputs = Inputs(seed, self.survey.constants, self.survey.floats)
+            self.inputs = Inputs(seed, self.survey.constants, self.survey.largest, self.survey.floats)
             self.styles = _styles(self.survey, licence)
             self.types, results = interpreter.argument_types(entry), interpreter.result_types(entry)
             self.formats = {f"result {index}": format_of(type) for index, type in enumerate(results)}

@@ -145,16 +145,20 @@ def _pool(format: Format, edges_only: bool) -> Array:
 class Inputs:
     """Draws arrays. `constants` are the program's own numbers, by format: it is likely to treat them specially.
 
-    `floats` are its float types.
+    `floats` are its float types, and `largest` is the end of the range of the narrowest.
     """
 
     def __init__(
-        self, seed: int | Sequence[int], constants: dict[Format, list[Number]], floats: tuple[Format, ...] = ()
+        self,
+        seed: int | Sequence[int],
+        constants: dict[Format, list[Number]],
+        largest: float = math.inf,
+        floats: tuple[Format, ...] = (),
     ) -> None:
         self.random = np.random.default_rng(seed)
         self.constants = constants
         self.floats = floats
-        self.largest = min([float(limits(format).max) for format in floats], default=math.inf)
+        self.largest = largest
         # Whether integers of middling size give way to 0 and 1.
         self.low = False
 

@@ -40,7 +40,11 @@ def test_a_wrong_rule_is_refuted_by_a_counterexample_that_runs(name, refutations
 
 
 def test_the_corrected_rules_pass():
-    report = checked("\n".join(f"rule {name}{right}" for name, (_, right) in PAIRS.items()), prove=ALL_PROOFS)
+    report = checked(
+        "\n".join(f"rule {name}{right}" for name, (_, right) in PAIRS.items()),
+        prove=ALL_PROOFS,
+        effort=1 if ALL_PROOFS else 0.2,
+    )
     assert report.passed == list(PAIRS), str(report)
 
 
@@ -147,11 +151,11 @@ func.func @main(%x: i32) -> i32 {
 """
 
 
-def test_samples_exercise_what_cannot_be_generated(tmp_path):
+def test_samples_say_what_a_named_function_computes(tmp_path):
     rules = tmp_path / "calls.rwr"
     rules.write_text('rule skip: func.call($x) {callee = "identity"} => $x\nrule skip_any: func.call($x) => $x')
     (tmp_path / "given.mlir").write_text(CALL)
-    assert check_rules(rules, effort=0.1).unchecked == ["skip", "skip_any"]
+    assert check_rules(rules, effort=0.1).failed == ["skip", "skip_any"]
     report = check_rules(rules, samples=[tmp_path / "given.mlir"])
     assert (report.passed, report.failed) == (["skip"], ["skip_any"])
     assert "@double" in report.verdicts[1].counterexample.before

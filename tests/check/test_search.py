@@ -47,23 +47,6 @@ def sampled(tmp_path, rules, sample, **options):
     return check_rules(engine.parse_rules(rules), samples=tmp_path / "sample.mlir", prove=False, **options)
 
 
-def test_a_sample_says_what_a_named_function_computes(tmp_path):
-    rules = 'rule r: func.call($x) {callee = "twice"} => arith.addi($x, $x)'
-    sample = """
-        func.func private @twice(%x: i32) -> i32 {
-          %one = arith.constant 1 : i32
-          %0 = arith.shli %x, %one : i32
-          return %0 : i32
-        }
-        func.func @main(%x: i32) -> i32 {
-          %0 = call @twice(%x) : (i32) -> i32
-          return %0 : i32
-        }
-    """
-    assert sampled(tmp_path, rules, sample, effort=0.2).passed == ["r"]
-    assert check_rules(engine.parse_rules(rules)).failed == ["r"]
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_a_sample_of_one_scalar_shows_double_rounding(tmp_path, seed):
     rules = 'rule r: arith.truncf(arith.truncf($x) {"only.here" = [7, "a"]}) => arith.truncf($x)'

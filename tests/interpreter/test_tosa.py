@@ -55,6 +55,20 @@ def convolution(draw, name, element):
     return case(name, attributes, operands, Slot(total, (batch, *out, features)))
 
 
+def pool(draw, name, element):
+    """A float average is of multiples of 36, which every count divides."""
+    window, strides = ([draw.randint(1, most) for _ in range(2)] for most in (3, 2))
+    pads = [draw.randrange(window[index // 2]) for index in range(4)]
+    sizes = [3 * s + k - a - b for s, k, a, b in zip(strides, window, pads[::2], pads[1::2], strict=True)]
+    numbers = draw.choices(range(-108, 109, 1 if element == "i8" else 36), k=2 * math.prod(sizes))
+    operands = [(element, [1, *sizes, 2], numbers)]
+    attributes = f"kernel = {listed(window)}, stride = {listed(strides)}, pad = {listed(pads)}"
+    if name == "avg_pool2d":
+        operands += [(element, [1], [draw.randint(-100, 100) * (element == "i8")]) for _ in range(2)]
+        attributes += f", acc_type = {'i32' if element == 'i8' else element}"
+    return case(name, attributes, operands, Slot(element, (1, 4, 4, 2)))
+
+
 def rescale(draw, source, target, mode="SINGLE_ROUND", wide=True, unsigned=(False, False), shift=None):
     channels, width = draw.choice([1, 4]), min(values.width(source), 24)
     numbers = [0, 1, -1, *draw.choices(range(-1 << width - 1, 1 << width - 1), k=61)]
@@ -79,6 +93,7 @@ def rescale(draw, source, target, mode="SINGLE_ROUND", wide=True, unsigned=(Fals
 def cases(draw):
     for name in ("conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d"):
         yield from (convolution(draw, name, element) for element in ("i8", "f32"))
+    yield from (pool(draw, name, element) for name in ("max_pool2d", "avg_pool2d") for element in ("i8", "f32"))
     for source, target in (("i32", "i8"), ("i8", "i32"), ("i16", "i16")):
         yield from (rescale(draw, source, target, mode) for mode in ("SINGLE_ROUND", "DOUBLE_ROUND"))
     yield rescale(draw, "i32", "i16", wide=False)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial, reduce
+
 import numpy as np
 
 from rewrite_engine.dialects.tosa import quantized_kernels
@@ -159,6 +161,15 @@ def _reduction(ufunc: np.ufunc, ignoring_nan: np.ufunc | None = None) -> Kernel:
     return Kernel(run)
 
 
+def _max_pool(call: Call, x: Array) -> Array:
+    ignoring = call.attrs["nan_mode"] == "IGNORE"
+    least = call.output.bounds[0] if call.output.integral else np.nan if ignoring else -np.inf
+    found = reduce(partial(_maximum, call), quantized_kernels.pooled(call, x, least))
+    # MLIR's lowering starts from the least finite number.
+    call.report("unportable", not call.output.integral and not np.isfinite(floats.widen(found)).all())
+    return found
+
+
 def _argmax(call: Call, x: Array) -> Array:
     if not call.input.integral:
         x = floats.widen(x)
@@ -211,6 +222,7 @@ _KERNELS |= {
     "gather": Kernel(_gather, moved=FIRST, partial=True),
     "identity": Kernel(lambda call, x: x, moved=FIRST),
     "matmul": summing(Kernel(_matmul)),
+    "max_pool2d": Kernel(_max_pool),
     "pad": Kernel(_pad, moved=_FIRST_AND_THIRD),
     "reduce_all": _reduction(np.bitwise_and),
     "reduce_any": _reduction(np.bitwise_or),

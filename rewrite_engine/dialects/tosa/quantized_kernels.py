@@ -1,15 +1,15 @@
-"""Kernels of TOSA's convolutions and of `rescale`, whose integers count from a zero point."""
+"""Kernels of TOSA's convolutions, pools and `rescale`, whose integers count from a zero point."""
 
 from __future__ import annotations
 
 import numpy as np
 
 from rewrite_engine.numerics.calls import Call, Kernel, Undefined
-from rewrite_engine.numerics.floats import widen
+from rewrite_engine.numerics.floats import rounded, widen
 from rewrite_engine.numerics.formats import Array, Unsupported, integer_format, read, wrap
 from rewrite_engine.numerics.integers import outside
 from rewrite_engine.numerics.products import narrowed, summing
-from rewrite_engine.numerics.windows import Windows, convolve
+from rewrite_engine.numerics.windows import Windows, convolve, pad_windows, window_counts, window_taps
 
 
 def _convolved(call: Call, operands: tuple[Array, ...], windows: Windows, groups: int = 1) -> Array:
@@ -47,6 +47,27 @@ def _transposed(call: Call, image: Array, weights: Array, *rest: Array) -> Array
     return _convolved(call, (image, weights, *rest), Windows(padding, [1, 1], call.attrs["stride"], [1, 1]))
 
 
+def pooled(call: Call, image: Array, fill: object) -> list[Array]:
+    """For each position within the window of a pool, what all windows hold there."""
+    pad, sizes, strides = (call.attrs[name] for name in ("pad", "kernel", "stride"))
+    padding = [(0, 0), *zip(pad[::2], pad[1::2], strict=True)]
+    image = pad_windows(image, np.array(fill, image.dtype), padding, [1] * 3, call.max_elements)
+    counts = window_counts(image.shape[1:3], sizes, strides, [1, 1])
+    return [image[(slice(None), *picked)] for _, picked in window_taps(counts, sizes, strides, [1, 1])]
+
+
+def _average(call: Call, image: Array, input_zero: Array, output_zero: Array) -> Array:
+    """Padding does not count. Integers are divided by way of a multiplier and a shift."""
+    count = np.sum(pooled(call, np.ones(image.shape, np.int64), 0), 0)
+    if not call.output.integral:
+        call.report("unportable", True)
+        return rounded(np.sum(pooled(call, widen(image), 0), 0, initial=0.0) / count, call.output)
+    total = np.sum(pooled(call, image.astype(np.int64) - input_zero.item(), 0), 0)
+    bits = np.frexp(count - 1)[1].astype(np.int64)
+    scaled = (total * ((2**30 + 1 << bits) // count) + (1 << 29 + bits)) >> 30 + bits
+    return wrap(np.clip(scaled + output_zero.item(), *call.output.bounds), call.output)
+
+
 def _rescale(call: Call, x: Array, multiplier: Array, shift: Array, input_zero: Array, output_zero: Array) -> Array:
     attrs, source, target = call.attrs, call.input, call.output
     if (
@@ -76,6 +97,7 @@ def _rescale(call: Call, x: Array, multiplier: Array, shift: Array, input_zero: 
 
 
 KERNELS = {
+    "avg_pool2d": Kernel(_average),
     "conv2d": summing(Kernel(_convolution)),
     "conv3d": summing(Kernel(_convolution)),
     "depthwise_conv2d": summing(Kernel(_depthwise)),
