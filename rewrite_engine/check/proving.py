@@ -19,7 +19,7 @@ def proof_of(ruleset: RuleSet, instances: Sequence[Instance]) -> Proof:
 
     if instances[0].stage.mode != "greedy":
         return Proof(obstacle="it is part of a conversion")
-    return prove([instance.rule for instance in instances], ruleset.program.functions, ruleset.registry)
+    return prove([instance.rule for instance in instances], ruleset.program, ruleset.registry)
 
 
 def program_of(ruleset: RuleSet, witness: Witness) -> Program | None:

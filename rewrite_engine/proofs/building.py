@@ -22,6 +22,9 @@ def build(operators: Operators, name: Data, operands: Items, fields: dict[str, D
     if definition is None or not all(isinstance(operand, Tensor) for operand in operands):
         raise Unmodelled(f"building {name}")
     encoding, root = graph.encoding(definition), graph.root
+    if definition.regions:
+        raise Unmodelled(f"a new {name}")
+    again = root.definition.name == definition.name
     for unknown in sorted(fields.keys() - definition.attributes.keys()):
         raise Unmodelled(f"the attribute '{unknown}'")
     given = {key: _normal(definition.attributes[key], value) for key, value in fields.items()}
@@ -31,7 +34,7 @@ def build(operators: Operators, name: Data, operands: Items, fields: dict[str, D
 
     def attribute(key: str) -> Data:
         declared = definition.attributes[key]
-        carried = top and root.definition is definition and not declared.promise
+        carried = top and again and not declared.promise
         value = given[key] if key in given else root.attribute(key) if carried else None
         if value is None and not declared.optional and declared.default is None:
             raise Fault(f"it builds a {definition.name} without the attribute '{key}'")
@@ -41,7 +44,7 @@ def build(operators: Operators, name: Data, operands: Items, fields: dict[str, D
     site.encode(encoding)
     graph.built.update(results)
     graph.producers |= dict.fromkeys(results, site)
-    if not top and root.definition is definition and any(not each.promise for each in definition.attributes.values()):
+    if not top and again and any(not each.promise for each in definition.attributes.values()):
         graph.bare.update(results)
     return node_of(site)
 

@@ -7,11 +7,12 @@ converse need not hold: a condition that cannot be modelled is taken to be true,
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 
 from rewrite_engine.diagnostics import Span
-from rewrite_engine.proofs import functions, numbers
+from rewrite_engine.proofs import functions, meanings, numbers
 from rewrite_engine.proofs.building import build
-from rewrite_engine.proofs.graph import Graph, Others
+from rewrite_engine.proofs.graph import Graph, Others, node_of
 from rewrite_engine.proofs.operators import Operators, really
 from rewrite_engine.rules import model
 from rewrite_engine.rules.functions import Builtin
@@ -39,12 +40,34 @@ class Evaluator:
     commutative op need to be tried in only one.
     """
 
-    def __init__(self, graph: Graph, defs: Mapping[Span, model.Function], sees_order: bool) -> None:
+    def __init__(
+        self, graph: Graph, defs: Mapping[Span, model.Function], meant: Sequence[model.Rule], sees_order: bool
+    ) -> None:
         self.graph, self.path = graph, graph.path
         self.operators = Operators(graph)
         self.defs = defs
         self.sees_order = sees_order
         self._depth = self._steps = 0
+        graph.meanings = {rule.name: partial(meanings.encode, graph, partial(self._meaning, rule)) for rule in meant}
+
+    def _meaning(self, rule: model.Rule, site: Site) -> list[Tensor]:
+        """What the rule that lowers an op gives for it."""
+        if self._depth >= MAX_DEPTH:
+            raise TooLong
+        for name, declared in site.definition.attributes.items():
+            if declared.kind.name.startswith("a number of type i") and not declared.optional:
+                site.integer(name)
+        self.graph.producers |= dict.fromkeys(site.results, site)
+        ways = self._match(rule.source, node_of(site), {}, False)
+        bindings = next((found for way in ways for found in self._clauses(rule.clauses, way, False)), None)
+        self._depth += 1
+        try:
+            values = None if bindings is None else self.operators.items(self.evaluate(rule.result, bindings))
+        finally:
+            self._depth -= 1
+        if values is None or not all(isinstance(value, Tensor) for value in values):
+            raise Unmodelled(f"the meaning of {rule.name}")
+        return list(values)
 
     def replacement(self, rule: model.Rule) -> list[Tensor]:
         """The values that take the place of the root's results."""
@@ -54,6 +77,8 @@ class Evaluator:
         (top,) = model.roots(source)
         if not isinstance(top, model.Operation) or top.definition is None:
             raise Unmodelled("a pattern for any op")
+        if top.regions:
+            raise Unmodelled(top.definition.name)
         root = self.graph.start(top.definition, self._counts(top, True))
         bindings = _the_way(self._match(source, root, {}, True))
         bindings = _the_way(self._clauses(rule.clauses, bindings, True))

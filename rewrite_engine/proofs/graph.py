@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeAlias
 
 import z3
@@ -44,6 +44,8 @@ class Graph:
     def __init__(self, world: World) -> None:
         self.world, self.path, self.registry = world, world.path, world.registry
         self.root: Site
+        # How to model each op that has a meaning.
+        self.meanings: dict[str, Callable[[Site], None]] = {}
         self.producers: dict[Tensor, Site] = {}
         # The number that fills each splat, or None for a value that is not one.
         self.splats: dict[Tensor, Data] = {}
@@ -75,7 +77,8 @@ class Graph:
         return self._conditions[key]
 
     def encoding(self, definition: OpDef) -> Encoding:
-        encoding = find_encoding(self.registry, definition.name)
+        meaning = self.meanings.get(definition.meaning)
+        encoding = Encoding(meaning, pointwise=True) if meaning else find_encoding(self.registry, definition.name)
         slots = (*definition.operands, *definition.results)
         if encoding is None or definition.open or any(slot.arity == "optional" for slot in slots):
             raise Unmodelled(definition.name)
@@ -96,9 +99,12 @@ class Graph:
     def _open(self, value: Tensor, definition: OpDef, result: int, counts: Sequence[int]) -> Site:
         world, count = self.world, self.path.choose(counts)
         poison = domain_of(self.registry, definition.name).poison_source(I32) is not None
-        results = [value if index == result else world.open_value() for index in range(len(definition.results))]
+        encoding = self.encoding(definition)
+        given = encoding.results(count) if encoding.results else len(definition.results)
+        self.path.assume(result < given)
+        results = [value if index == result else world.open_value() for index in range(given)]
         site = Site(world, definition, [world.open_value(poison) for _ in range(count)], results)
-        site.encode(self.encoding(definition))
+        site.encode(encoding)
         self.producers |= dict.fromkeys(results, site)
         return site
 
@@ -114,14 +120,15 @@ class Graph:
     ) -> Site | None:
         """The op of this kind that the value is, or whose `result` it is."""
         if isinstance(node, Site):
-            return node if result is None and node.definition is definition else None
+            return node if result is None and node.definition.name == definition.name else None
         value = self.own(node)
         if site := self.producers.get(value):
             position = site.results.index(value) if len(site.results) > 1 or result is not None else None
-            return site if site.definition is definition and position == result else None
+            return site if site.definition.name == definition.name and position == result else None
         if value in self.built or self.is_known_constant(value):
             return None
-        self.encoding(definition)
+        if self.encoding(definition).results:
+            raise Unmodelled(f"the result of {definition.name}")
         if (result is None and len(definition.results) != 1) or not self._ask(must, definition.name, value, result):
             return None
         return self._open(value, definition, result or 0, counts)
@@ -172,6 +179,7 @@ class Graph:
             return definition.build([], [whole], {definition.constant: constant_of(0, whole)}, lambda: "%c", 0)
 
         if not self.world.accepts((definition, whole), example):
+            self.path.assume(not self.world.assuming)
             raise Fault("it may build a constant that is invalid")
         value = Tensor(self.world, wanted)
         value.shape = wanted.declared
@@ -212,7 +220,7 @@ class Graph:
         fixed, scope = len([slot for slot in definition.operands if slot.arity == "one"]), self.world.scope
         if fixed == len(definition.operands):
             return [fixed]
-        if fixed:
+        if fixed and not self.encoding(definition).results:
             # Such a list has an item for each dimension.
             return range(fixed, fixed + scope.rank + 1)
         self.world.has_lists |= most is None

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import z3
 
-from rewrite_engine.diagnostics import Span
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.ir.types import Type
 from rewrite_engine.proofs import scopes
@@ -18,6 +17,7 @@ from rewrite_engine.proofs.graph import Graph, NeedsShapes
 from rewrite_engine.proofs.outcomes import Proof, Witness
 from rewrite_engine.proofs.witnesses import witness
 from rewrite_engine.rules import model
+from rewrite_engine.rules.resolve.declarations import Program
 from rewrite_engine.symbolic.paths import Explorer, Fault, Impossible, Path, Unmodelled
 from rewrite_engine.symbolic.solving import solve
 from rewrite_engine.symbolic.tensors import Scope, World
@@ -38,12 +38,12 @@ class _OutOfWork(_Unproved):
     """Nothing was found against the rule."""
 
 
-def prove(instances: Sequence[model.Rule], defs: Mapping[Span, model.Function], registry: Registry) -> Proof:
+def prove(instances: Sequence[model.Rule], program: Program, registry: Registry) -> Proof:
     """`instances` are those that one rule's `for` makes."""
-    nodes = scopes.reachable(instances, defs)
+    nodes = scopes.reachable(instances, program.functions)
     try:
         with _repeatable():
-            return _Attempt(instances, defs, registry, scopes.sees_order(nodes)).widest(scopes.least(nodes))
+            return _Attempt(instances, program, registry, scopes.sees_order(nodes)).widest(scopes.least(nodes))
     except _Unproved as failure:
         return failure.proof
     except z3.Z3Exception:
@@ -64,10 +64,8 @@ def _repeatable() -> Iterator[None]:
 
 
 class _Attempt:
-    def __init__(
-        self, instances: Sequence[model.Rule], defs: Mapping[Span, model.Function], registry: Registry, sees_order: bool
-    ) -> None:
-        self.instances, self.defs, self.registry, self.sees_order = instances, defs, registry, sees_order
+    def __init__(self, instances: Sequence[model.Rule], program: Program, registry: Registry, sees_order: bool) -> None:
+        self.instances, self.program, self.registry, self.sees_order = instances, program, registry, sees_order
         self.paths = 0
         self.has_lists = False
         self._verified: dict[object, bool] = {}
@@ -103,7 +101,7 @@ class _Attempt:
     def _follow(self, rule: model.Rule, path: Path, scope: Scope) -> bool:
         """Whether the rule fires on this path."""
         graph = Graph(World(path, self.registry, scope, self._verified))
-        evaluator = Evaluator(graph, self.defs, self.sees_order)
+        evaluator = Evaluator(graph, self.program.functions, self.program.meanings.rules, self.sees_order)
         try:
             try:
                 replacement = evaluator.replacement(rule)

@@ -27,10 +27,14 @@ class Flags:
 
 
 class Encoding(NamedTuple):
-    """`pointwise`: the op takes any shape, and computes each element from those at the same place."""
+    """`pointwise`: the op takes any shape, and computes each element from those at the same place.
+
+    An op with any number of `results` says how many it has for so many operands.
+    """
 
     apply: Callable[[Site], None]
     pointwise: bool = False
+    results: Callable[[int], int] | None = None
 
 
 def find_encoding(registry: Registry, name: str) -> Encoding | None:
@@ -75,7 +79,7 @@ class Site:
 
     def require(self, *conditions: Term) -> None:
         condition = all_of(conditions)
-        if not self.built:
+        if not self.built or self.world.assuming:
             self.path.assume(condition)
         elif is_term(condition):
             self._duties.append(condition)

@@ -214,6 +214,8 @@ class World:
         self.builds_undefined = self.builds_movement = False
         # Whether some op has a variable number of operands.
         self.has_lists = False
+        # Whether the ops that are being built are the meaning of one that was matched, and so are known to be valid.
+        self.assuming = False
 
     def open_value(self, may_be_poison: bool = False) -> Tensor:
         return Tensor(self, Shaped(ElementType(self.path, self.scope.elements)), may_be_poison)

@@ -32,6 +32,8 @@ SMALL += [IntegerType(2), IntegerType(4), FloatType("f8E5M2")] * ALL
 CASTS = [*SMALL, IntegerType(5), F32]
 EDGES = [0.0, -0.0, 1.0, -1.5, 2.5, 6e-8, 65504.0, math.inf, math.nan] + [-1.0, 0.1, -4.0, 7.5, -math.inf] * ALL
 ENCODED = [name for name in REGISTRY.names() if find_encoding(REGISTRY, name) and not name.startswith("mhlo")]
+# These have no kernel. `test_proving.py` holds them to the interpreter.
+ENCODED = [name for name in ENCODED if not REGISTRY.get(name).regions]
 ELEMENTWISE = [name for name in ENCODED if find_kernel(REGISTRY, name).elementwise or name == "tosa.identity"]
 # Operands that are not drawn like the others, with their values.
 PARAMETERS = {"tosa.mul": {2: [0, 1, 3, 64]}, "tosa.negate": {1: [0], 2: [0]}}

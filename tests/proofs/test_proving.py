@@ -1,4 +1,4 @@
-"""RWR_ALL_PROOFS=1 proves every shipped rule, and tries every wrong one."""
+"""RWR_ALL_PROOFS=1 proves every shipped rule, as CI does, and tries every wrong one."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from tests.check.wrong_rules import PAIRS
 from tests.support import rwr, shared
 
 ALL = bool(os.environ.get("RWR_ALL_PROOFS"))
-every_proof = pytest.mark.skipif(not ALL, reason="set RWR_ALL_PROOFS=1")
+every_proof = pytest.mark.skipif(not (ALL or os.environ.get("CI") == "true"), reason="set RWR_ALL_PROOFS=1")
 
 # Each is wrong only in a corner that the prover must model.
 WRONG = {
@@ -123,6 +123,61 @@ def test_all_of_arith_simplify_is_proved():
 def test_two_thirds_of_stablehlo_simplify_are_proved():
     found = proofs("stablehlo_simplify")
     assert 3 * len([each for each in found.values() if each.scope]) >= 2 * len(found)
+
+
+@pytest.mark.parametrize(
+    ("rule", "guard", "loose"),
+    [
+        ("stablehlo.scatter($x, _, $u) where rank($x) == 1 and {} => $x", "0 in shape($u)", "1 in shape($u)"),
+        ("stablehlo.sort($x) {{dimension = $d}} where {} => $x", "shape($x)[$d] == 1", "shape($x)[$d] == 2"),
+        (
+            "stablehlo.reduce($x, $z) {{dimensions = [0]}} : $t where rank($x) == 1 and {} => $z",
+            "shape($x) == [0]",
+            "shape($x) == [1]",
+        ),
+    ],
+)
+def test_an_op_whose_region_never_runs_is_proved_as_the_interpreter_runs_it(rule, guard, loose):
+    rules = engine.parse_rules(f"rule right: {rule.format(guard)}\nrule wrong: {rule.format(loose)}")
+    report = check_rules(rules, effort=0.2)
+    assert (report.proved, report.failed) == (["right"], ["wrong"]) and not proofs(rules, ["wrong"])["wrong"].scope
+
+
+MEANINGS = """
+op toy.square (x: T) -> (result: T) pure means arith.mulf($x, $x)
+op toy.twice (x: T) -> (result: T) pure means arith.addi($x, $x)
+op toy.four (x: T) -> (result: T) pure means toy.twice(toy.twice($x))
+op toy.mean (a: i32, b: i32) -> (result: i32) pure means arith.shrui(arith.addi($a, $b), const(1))
+op toy.shift (x: T is signless) {by: i64} -> (result: T) pure means arith.shli($x, const($by))
+op toy.narrow (x: T) -> (result: T) pure means where bit_width($x) == 32 => arith.addi($x, $x)
+op toy.flip (x: tensor) -> (result: tensor) pure means stablehlo.transpose($x) {permutation = [1, 0]}
+"""
+
+
+@pytest.mark.parametrize(
+    ("rule", "is_right"),
+    [
+        ("toy.square(math.absf($x)) where bit_width($x) == 16 => toy.square($x)", True),
+        ("arith.addi($x, $x) => toy.twice($x)", True),
+        ("toy.four($x) where bit_width($x) > 2 => arith.shli($x, const(2))", True),
+        ("toy.mean($a, $b) => toy.mean($b, $a)", True),
+        ("toy.shift($x) {by = 0} => $x", True),
+        ("toy.narrow($x) => arith.addi($x, $x)", True),
+        ("toy.flip(toy.flip($x)) where is_bool($x) => $x", True),
+        ("arith.addf($x, $x) => toy.twice($x)", False),
+        ("toy.mean($a, $a) => $a", False),
+        ("toy.shift($x) {by = $n} where $n < 2 => $x", False),
+        ("toy.flip($x) => $x", False),
+    ],
+)
+def test_an_op_is_covered_by_its_meaning(rule, is_right):
+    found = proof(f": {rule}{MEANINGS}")
+    assert bool(found.scope) == is_right, found.obstacle
+
+
+def test_a_rare_fault_is_found_through_a_meaning():
+    rule = "rule r: arith.cmpi(toy.twice(arith.muli($x, $x)) : i32, const(0xD83452)) {predicate = eq} => const(false)"
+    assert check_rules(engine.parse_rules(rule + MEANINGS), effort=0.2).failed == ["r"]
 
 
 def test_the_scope_is_stated():

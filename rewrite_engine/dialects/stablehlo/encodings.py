@@ -6,7 +6,7 @@ import operator
 
 import z3
 
-from rewrite_engine.dialects.stablehlo import layout_encodings
+from rewrite_engine.dialects.stablehlo import layout_encodings, region_encodings
 from rewrite_engine.ir.types import F64, I1, ComplexType, FloatType, Type
 from rewrite_engine.symbolic import floats, integers
 from rewrite_engine.symbolic.integers import Binary, bit
@@ -167,4 +167,5 @@ ENCODINGS = {
         lambda step, least, x, most: _minimum(step, _maximum(step, x, least), most), "TTTT", "compatible", [0, 2]
     ),
     **layout_encodings.ENCODINGS,
+    **region_encodings.ENCODINGS,
 }

@@ -41,7 +41,15 @@ _ELEMENTS = {
 
 class TosaDomain(Domain):
     tensors_only = True
-    unordered = ("reduce_sum", "reduce_product", "conv2d", "conv3d", "depthwise_conv2d", "transpose_conv2d")
+    unordered = (
+        "reduce_sum",
+        "reduce_product",
+        "avg_pool2d",
+        "conv2d",
+        "conv3d",
+        "depthwise_conv2d",
+        "transpose_conv2d",
+    )
 
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
         return _ELEMENTS.get(self.op, (*_NUMBERS, I1))
