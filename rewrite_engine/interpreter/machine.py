@@ -81,8 +81,8 @@ class Machine:
         self._marks: dict[tuple[Op, str], int] = {}
         self._plans: dict[Block, Plan] = {}
         self._symbols: dict[Op, dict[str, Op]] = {}
-        # The sign to give every NaN that an op computes. With None, it has the bits that the processor gives it.
-        self.negative_nans: bool | None = None
+        # The form to give every NaN that an op computes. With None, it has the bits that the processor gives it.
+        self.nan_form: str | None = None
         # Whether any result so far has depended on the bits of a NaN.
         self.read_nan_bits = False
         self.reset()
@@ -160,7 +160,7 @@ class Machine:
 
     def computed(self, x: Array) -> Array:
         """The result of arithmetic, whose NaNs may have any bits."""
-        return x if self.negative_nans is None else with_nans(x, self.negative_nans)
+        return x if self.nan_form is None else with_nans(x, self.nan_form)
 
     def blame(self, marks: Array) -> tuple[str, Span] | None:
         """Why the first poison element among these is so, and where that happened."""
@@ -277,7 +277,7 @@ class Machine:
 
         def compute(frame: Frame, operands: Values) -> Values:
             found = apply(kernel, call, operands, judge)
-            return found if self.negative_nans is None or not computes else list(map(self.computed, found))
+            return found if self.nan_form is None or not computes else list(map(self.computed, found))
 
         if kernel.elementwise and all(shape == () for shape in shapes):
             return compute

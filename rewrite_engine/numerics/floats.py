@@ -174,18 +174,14 @@ def _fused_doubles(a: float, b: float, c: float) -> float:
         return math.inf if total > 0 else -math.inf
 
 
-def with_nans(x: Array, negative: bool) -> Array:
-    """The floats with each NaN replaced: by the usual one, or by the negative one whose bits are all set.
-
-    One that has a payload already keeps it, and takes only the sign.
-    """
+def with_nans(x: Array, form: str) -> Array:
+    """The floats with each NaN replaced by the `usual` one, the `least` or `greatest` in total order, or itself `negated`."""
     data, marks = split(x)
     if data.dtype.kind not in "fV" or data.itemsize == 1:
         return x
-    bits, sign = data.view(f"i{data.itemsize}"), np.iinfo(f"i{data.itemsize}").min
-    usual = np.array(np.nan, data.dtype).view(bits.dtype)
-    size = np.where(bits & ~sign == usual, ~sign if negative else usual, bits & ~sign).astype(bits.dtype)
-    return join(np.where(data != data, np.asarray(size | sign * negative).view(data.dtype), data), marks)
+    ones = np.array(-1, f"i{data.itemsize}").view(data.dtype)
+    other = {"usual": np.array(np.nan, data.dtype), "least": ones, "greatest": -ones, "negated": -data}[form]
+    return join(np.where(data != data, other, data), marks)
 
 
 def with_fastmath(kernel: Kernel) -> Kernel:

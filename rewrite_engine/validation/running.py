@@ -28,13 +28,13 @@ def run(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched: 
     machine.read_nan_bits = False
     found = _once(interpreter, entry, inputs, batched, script)
     try:
-        for negative in (False, True) if machine.read_nan_bits else ():
-            machine.negative_nans = negative
+        for form in ("usual", "least", "greatest", "negated") if machine.read_nan_bits else ():
+            machine.nan_form = form
             for name, other in _once(interpreter, entry, inputs, batched, script).outputs.items():
                 if name in found.outputs and found.outputs[name].data.shape == other.data.shape:
                     found.outputs[name] = _either(found.outputs[name], other)
     finally:
-        machine.negative_nans = None
+        machine.nan_form = None
     return found
 
 

@@ -1,8 +1,12 @@
 """Text from MLIR 17 to 21. Each case is accepted by the mlir-opt of its version."""
 
+import numpy as np
 import pytest
 
 from rewrite_engine import engine
+from rewrite_engine.interpreter.run import Interpreter
+from rewrite_engine.numerics.arrays import format_of
+from rewrite_engine.validation.inputs import array_of
 from tests.oracles import generic_each
 from tests.support import case, mlir_opt, shared
 
@@ -57,3 +61,16 @@ def test_without_the_set_the_error_names_it(text, cure):
     with pytest.raises(engine.Error) as caught:
         engine.parse_module(text)
     assert cure in str(caught.value) if cure else "upgrade" not in str(caught.value)
+
+
+def test_upgraded_ops_compute_what_mlir_19_lowers_them_to():
+    """The lowered text is today's MLIR, so no rule has a part in the reference. Whole numbers keep its sums exact."""
+    reference = Interpreter(engine.parse_module(case("mlir_19_lowered")))
+    result = engine.apply(engine.parse_module(case("mlir_19_runnable"), dialects="upgrade"), "upgrade")
+    assert len({step.rule for step in result.trace}) == 19
+    ours, random = Interpreter(result.module), np.random.default_rng(0)
+    for name in [*reference.functions] * 4:
+        types = reference.argument_types(name)
+        inputs = [array_of(random.integers(-128, 128, type.shape).tolist(), format_of(type)) for type in types]
+        for found, wanted in zip(ours.run(name, inputs)[0], reference.run(name, inputs)[0], strict=True):
+            np.testing.assert_allclose(found, wanted, rtol=1e-6, err_msg=name)
