@@ -175,7 +175,7 @@ def _fused_doubles(a: float, b: float, c: float) -> float:
 
 
 def with_nans(x: Array, form: str) -> Array:
-    """The floats with each NaN replaced by the `usual` one, the `least` or `greatest` in total order, or itself `negated`."""
+    """The floats with each NaN in this form: `usual`, the `least` or `greatest` in total order, or `negated`."""
     data, marks = split(x)
     if data.dtype.kind not in "fV" or data.itemsize == 1:
         return x
