@@ -27,6 +27,26 @@ _MODULE_CALL.multiple_results = True
 _MODULE_CALL.def_abstract_eval(lambda *_, module, results: results)
 
 
+@dataclasses.dataclass(frozen=True)
+class _WithBackward(Exported):  # type: ignore[misc]  # JAX is not read for its types
+    """An export whose VJP, if it has one, comes from `backward` and not from the function that JAX exported."""
+
+    backward: Callable[[], Exported] | None
+
+    def has_vjp(self) -> bool:
+        return self.backward is not None
+
+    def vjp(self) -> Exported:
+        if self.backward is None:
+            raise ValueError("No VJP is available")
+        return self.backward()
+
+
+def _changed(exported: Exported, backward: Callable[[], Exported] | None, **changes: Any) -> Exported:
+    fields = {field.name: getattr(exported, field.name) for field in dataclasses.fields(Exported)}
+    return _WithBackward(**fields | changes, backward=backward)
+
+
 def to_exported(module: engine.Module, like: Exported | Lowered | None = None) -> Exported:
     """The module's `@main` as an `Exported`. `like` is what the module was read from.
 
@@ -38,7 +58,7 @@ def to_exported(module: engine.Module, like: Exported | Lowered | None = None) -
     return with_module(like, module, None) if isinstance(like, Exported) else _exported_afresh(module, like)
 
 
-def with_module(exported: Exported, module: engine.Module, vjp: Callable[[Exported], Exported] | None) -> Exported:
+def with_module(exported: Exported, module: engine.Module, backward: Callable[[], Exported] | None) -> Exported:
     """The same export around another module, which is serialised for the same version of StableHLO."""
     version = portable_version(source_of(exported, ""))
     with mlir.make_ir_context():
@@ -48,7 +68,7 @@ def with_module(exported: Exported, module: engine.Module, vjp: Callable[[Export
             serialized = serialize_portable_artifact(program, str(version), use_mixed_serialization=True)
         except RuntimeError as error:
             raise Error(f"the module cannot be serialised as StableHLO {version}", None, [note(str(error))]) from None
-    return dataclasses.replace(exported, mlir_module_serialized=serialized, _get_vjp=vjp)
+    return _changed(exported, backward, mlir_module_serialized=serialized)
 
 
 def _exported_afresh(module: engine.Module, lowered: Lowered | None) -> Exported:
@@ -59,7 +79,10 @@ def _exported_afresh(module: engine.Module, lowered: Lowered | None) -> Exported
     if partitions and partitions.plain() != 1:
         raise Error(f"the program runs on several devices; {_ADVICE}")
     if lowered and any("jax.const" in str(op.attrs.all.get("arg_attrs")) for op in module.op.children()):
-        raise Error(f"JAX made arguments of the arrays that the function closes over; {_ADVICE}")
+        raise Error(
+            "a Lowered does not give out the large arrays that its function closes over; "
+            f"lower it with JAX's option jax_embedded_constants_max_bytes at -1, or {_ADVICE}"
+        )
     if lowered and lowered.in_tree.num_leaves != len(inputs):
         raise Error(
             f"JAX dropped arguments that the function does not use; give jax.jit keep_unused=True, or {_ADVICE}"
@@ -75,7 +98,7 @@ def _exported_afresh(module: engine.Module, lowered: Lowered | None) -> Exported
         exported = jax.export.export(jax.jit(main))(*args, **kwargs)
     except ValueError as error:
         raise Error("JAX cannot export the module", None, [note(str(error))]) from None
-    return dataclasses.replace(exported, _get_vjp=None)
+    return _changed(exported, None)
 
 
 def _array(text: str) -> jax.core.ShapedArray:

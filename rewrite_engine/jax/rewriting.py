@@ -77,4 +77,4 @@ def _rewrite_function(f: Callable[..., Any], apply: Apply, jit_options: dict[str
 def _rewrite_exported(exported: Exported, apply: Apply) -> Exported:
     module = apply(engine.parse_module(exported, name=f"<{exported.fun_name}>")).module
     backward = cache(lambda: _rewrite_exported(exported.vjp(), apply))
-    return with_module(exported, module, (lambda _: backward()) if exported.has_vjp() else None)
+    return with_module(exported, module, backward if exported.has_vjp() else None)

@@ -34,6 +34,9 @@ for kind in (AxisType.Auto, AxisType.Explicit):
     check(rewrite(constrained, RULES)(x), np.tanh(X), columns)
     check(rewrite(jnp.sin, RULES, out_shardings=columns)(x), np.tanh(X), columns)
     check(rewrite(jax.export.export(jax.jit(constrained))(x), RULES).call(x), np.tanh(X), columns)
+    thin = X[:, :1]
+    chain = rewrite(lambda x, a, b: x @ a @ b @ a, "stablehlo_optimize")
+    check(chain(x, thin, thin.T), X @ thin @ thin.T @ thin, rows)
     mapped = jax.shard_map(mesh=mesh, in_specs=P("d"), out_specs=P())
     for function in (rewrite(mapped(local), RULES), jax.jit(mapped(rewrite(local, RULES)))):
         check(function(x), np.tanh(X[:2]) + np.tanh(X[2:]), NamedSharding(mesh, P()))

@@ -172,6 +172,31 @@ def test_lowered_and_bytecode_give_an_exported(rules):
     close(jax.export.deserialize(rewrite(bytecode, rules).serialize()).call(X)[0], np.tanh(X))
 
 
+def test_a_lowered_function_must_embed_the_arrays_that_it_closes_over(rules):
+    weights = np.linspace(0, 1, 4096, dtype=np.float32).reshape(4, -1)
+
+    def lowered(limit):
+        before = jax.config.jax_embedded_constants_max_bytes
+        jax.config.update("jax_embedded_constants_max_bytes", limit)
+        try:
+            return jax.jit(lambda x: jnp.sin(x) @ weights).lower(X)
+        finally:
+            jax.config.update("jax_embedded_constants_max_bytes", before)
+
+    close(rewrite(lowered(-1), rules).call(X), np.tanh(X) @ weights)
+    with pytest.raises(engine.Error, match="jax_embedded_constants_max_bytes"):
+        rewrite(lowered(1024), rules)
+
+
+def test_a_gradient_is_never_that_of_the_program_before_it_was_rewritten(rules):
+    exported = jax.export.export(jax.jit(lambda x, unused: jnp.sin(x)))(0.5, 0.5)
+    close(jax.grad(rewrite(rewrite(exported, rules), "cse").call)(0.5, 0.5), np.exp(0.5))
+    forward = bridge.to_exported(engine.apply(engine.parse_module(exported), rules).module, exported)
+    close(jax.jit(forward.call)(0.5, 0.5), np.tanh(0.5))
+    with pytest.raises(ValueError, match="No VJP"):
+        jax.grad(forward.call)(0.5, 0.5)
+
+
 @pytest.mark.parametrize(
     ("mistake", "message"),
     [
