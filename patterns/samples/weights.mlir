@@ -45,3 +45,59 @@ func.func @mean_over(%arg0: tensor<64x2xf32>) -> tensor<64x3xf32> {
   %9 = stablehlo.divide %6, %8 : tensor<64x3xf32>
   return %9 : tensor<64x3xf32>
 }
+
+func.func @add_add(%arg0: tensor<4x2xf32>) -> (tensor<4x3xf32>) {
+  %cst = stablehlo.constant dense<[[1.750000e+00, 1.500000e+00, 1.250000e+00], [7.500000e-01, 7.500000e-01, 2.500000e-01]]> : tensor<2x3xf32>
+  %0 = stablehlo.dot_general %arg0, %cst, contracting_dims = [1] x [0] : (tensor<4x2xf32>, tensor<2x3xf32>) -> tensor<4x3xf32>
+  %cst_0 = stablehlo.constant dense<[[2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00]]> : tensor<4x3xf32>
+  %1 = stablehlo.add %0, %cst_0 : tensor<4x3xf32>
+  %cst_1 = stablehlo.constant dense<[[1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00]]> : tensor<4x3xf32>
+  %2 = stablehlo.add %1, %cst_1 : tensor<4x3xf32>
+  return %2 : tensor<4x3xf32>
+}
+
+func.func @add_subtract(%arg0: tensor<4x2xf32>) -> (tensor<4x3xf32>) {
+  %cst = stablehlo.constant dense<[[1.750000e+00, 1.500000e+00, 1.250000e+00], [7.500000e-01, 7.500000e-01, 2.500000e-01]]> : tensor<2x3xf32>
+  %0 = stablehlo.dot_general %arg0, %cst, contracting_dims = [1] x [0] : (tensor<4x2xf32>, tensor<2x3xf32>) -> tensor<4x3xf32>
+  %cst_0 = stablehlo.constant dense<[[2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00]]> : tensor<4x3xf32>
+  %1 = stablehlo.add %0, %cst_0 : tensor<4x3xf32>
+  %cst_1 = stablehlo.constant dense<[[1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00]]> : tensor<4x3xf32>
+  %2 = stablehlo.subtract %1, %cst_1 : tensor<4x3xf32>
+  return %2 : tensor<4x3xf32>
+}
+
+func.func @subtract_add(%arg0: tensor<4x2xf32>) -> (tensor<4x3xf32>) {
+  %cst = stablehlo.constant dense<[[1.750000e+00, 1.500000e+00, 1.250000e+00], [7.500000e-01, 7.500000e-01, 2.500000e-01]]> : tensor<2x3xf32>
+  %0 = stablehlo.dot_general %arg0, %cst, contracting_dims = [1] x [0] : (tensor<4x2xf32>, tensor<2x3xf32>) -> tensor<4x3xf32>
+  %cst_0 = stablehlo.constant dense<[[2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00]]> : tensor<4x3xf32>
+  %1 = stablehlo.subtract %0, %cst_0 : tensor<4x3xf32>
+  %cst_1 = stablehlo.constant dense<[[1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00]]> : tensor<4x3xf32>
+  %2 = stablehlo.add %1, %cst_1 : tensor<4x3xf32>
+  return %2 : tensor<4x3xf32>
+}
+
+func.func @subtract_subtract(%arg0: tensor<4x2xf32>) -> (tensor<4x3xf32>) {
+  %cst = stablehlo.constant dense<[[1.750000e+00, 1.500000e+00, 1.250000e+00], [7.500000e-01, 7.500000e-01, 2.500000e-01]]> : tensor<2x3xf32>
+  %0 = stablehlo.dot_general %arg0, %cst, contracting_dims = [1] x [0] : (tensor<4x2xf32>, tensor<2x3xf32>) -> tensor<4x3xf32>
+  %cst_0 = stablehlo.constant dense<[[2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00], [2.500000e-01, 5.000000e-01, 2.000000e+00]]> : tensor<4x3xf32>
+  %1 = stablehlo.subtract %0, %cst_0 : tensor<4x3xf32>
+  %cst_1 = stablehlo.constant dense<[[1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00], [1.500000e+00, -1.000000e+00, 3.000000e+00]]> : tensor<4x3xf32>
+  %2 = stablehlo.subtract %1, %cst_1 : tensor<4x3xf32>
+  return %2 : tensor<4x3xf32>
+}
+
+func.func @input_times(%arg0: tensor<4x2xf32>) -> (tensor<4x3xf32>) {
+  %cst = stablehlo.constant dense<[[1.750000e+00, 1.500000e+00, 1.250000e+00], [7.500000e-01, 7.500000e-01, 2.500000e-01]]> : tensor<2x3xf32>
+  %cst_0 = stablehlo.constant dense<[[2.000000e+00, 7.500000e-01], [2.000000e+00, 7.500000e-01], [2.000000e+00, 7.500000e-01], [2.000000e+00, 7.500000e-01]]> : tensor<4x2xf32>
+  %0 = stablehlo.multiply %arg0, %cst_0 : tensor<4x2xf32>
+  %1 = stablehlo.dot_general %0, %cst, contracting_dims = [1] x [0] : (tensor<4x2xf32>, tensor<2x3xf32>) -> tensor<4x3xf32>
+  return %1 : tensor<4x3xf32>
+}
+
+func.func @input_over(%arg0: tensor<4x2xf32>) -> (tensor<4x3xf32>) {
+  %cst = stablehlo.constant dense<[[1.750000e+00, 1.500000e+00, 1.250000e+00], [7.500000e-01, 7.500000e-01, 2.500000e-01]]> : tensor<2x3xf32>
+  %cst_0 = stablehlo.constant dense<[[2.000000e+00, 7.500000e-01], [2.000000e+00, 7.500000e-01], [2.000000e+00, 7.500000e-01], [2.000000e+00, 7.500000e-01]]> : tensor<4x2xf32>
+  %0 = stablehlo.divide %arg0, %cst_0 : tensor<4x2xf32>
+  %1 = stablehlo.dot_general %0, %cst, contracting_dims = [1] x [0] : (tensor<4x2xf32>, tensor<2x3xf32>) -> tensor<4x3xf32>
+  return %1 : tensor<4x3xf32>
+}

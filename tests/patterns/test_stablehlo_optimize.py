@@ -1,21 +1,28 @@
 """The sets for models, held to XLA."""
 
+import math
+import operator
+import os
 import runpy
+from functools import cache, reduce
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from rewrite_engine import engine
+from tests.patterns.simplifying import count_ops, simplified
 from tests.support import library, shared
 
 jax = library("jax")
-rewrite = library("rewrite_engine.jax").rewrite
+bridge = library("rewrite_engine.jax")
+rewrite = bridge.rewrite
 programs = library("tests.patterns.algebra_programs")
 
 
 def drawn(shapes):
     rng = np.random.default_rng(1)
-    return [rng.standard_normal(shape).astype(np.float32) / 2 for shape in shapes]
+    return [np.float32(rng.standard_normal(shape) / 2) for shape in shapes]
 
 
 def fired(function, arguments, rules="stablehlo_optimize"):
@@ -45,19 +52,46 @@ def test_the_naive_programs_keep_their_values():
         assert fired(function, arguments) - {rule.name for rule in engine.load_rules("stablehlo_simplify")}, name
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_random_chains_keep_their_values(seed):
-    rng = np.random.default_rng(seed)
-    sizes = rng.choice([1, 2, 5, 24, 40], 5)
-    flips, ending = rng.integers(0, 2, 4), rng.integers(0, 4)
+@pytest.mark.parametrize(
+    ("name", "peer"), [("transformer", 226), ("transformer_train", 631), ("resnet", 133), ("resnet_train", 418)]
+)
+def test_a_model_keeps_its_values_in_no_more_ops_than_enzyme_leaves(name, peer):
+    """The peer's counts are those of `tests.benchmarks.xla`, with enzyme-ad 0.0.16."""
+    text = shared(f"corpus/jax/{name}.mlir").read_text()
+    output = simplified(text, "stablehlo_optimize")
+    assert count_ops(output) <= peer
+    before, after = (bridge.to_exported(engine.parse_module(each)) for each in (text, output))
+    shapes = [each.shape for each in before.in_avals]
+    inputs = [x.astype(each.dtype) for x, each in zip(drawn(shapes), before.in_avals, strict=True)]
+    for found, expected in zip(after.call(*inputs), before.call(*inputs), strict=True):
+        np.testing.assert_allclose(found, expected, rtol=1e-4, atol=1e-4)
 
-    def chain(*factors):
-        product = factors[0].T if flips[0] else factors[0]
-        for flip, factor in zip(flips[1:], factors[1:], strict=True):
-            product = (factor @ product.T).T if flip else product @ factor
-        return [product, product.sum(0), product[::2, -1], product.mean()][ending]
 
-    fired(chain, drawn([sizes[i : i + 2][:: -1 if flips[i] else 1] for i in range(4)]))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RWR_ALGEBRA_SEEDS", "8"))))
+def test_random_programs_keep_their_values(seed):
+    program, shapes = programs.random_program(seed)
+    fired(program, drawn(shapes))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_long_chain_takes_its_best_order(seed):
+    sizes = np.random.default_rng(seed).choice([8, 50, 300, 2000], 9).tolist()
+
+    def cost(m, k, n):
+        return 2 * m * k * n + 16 * (m * k + k * n + m * n)
+
+    @cache
+    def least(i, j):
+        ways = (least(i, k) + least(k, j) + cost(sizes[i], sizes[k], sizes[j]) for k in range(i + 1, j))
+        return min(ways, default=0)
+
+    factors = [jax.ShapeDtypeStruct(shape, np.float32) for shape in pairwise(sizes)]
+    module = engine.parse_module(jax.jit(lambda *factors: reduce(operator.matmul, factors)).lower(*factors))
+    engine.apply(module, "stablehlo_optimize")
+    products = [op for op in module.walk() if op.name == "stablehlo.dot_general"]
+    sides = [[value.type.size for value in (*op.operands, *op.results)] for op in products]
+    found = sum(2 * math.isqrt(math.prod(each)) + 16 * sum(each) for each in sides)
+    assert least(0, 8) <= found <= 1.25 * least(0, 8)  # a smaller gain than a fifth is not taken
 
 
 def test_a_new_product_keeps_the_strictest_precision():
