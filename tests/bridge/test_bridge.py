@@ -184,8 +184,9 @@ def test_a_lowered_function_must_embed_the_arrays_that_it_closes_over(rules):
             jax.config.update("jax_embedded_constants_max_bytes", before)
 
     close(rewrite(lowered(-1), rules).call(X), np.tanh(X) @ weights)
-    with pytest.raises(engine.Error, match="jax_embedded_constants_max_bytes"):
-        rewrite(lowered(1024), rules)
+    if "jax.const" in lowered(1024).as_text():  # JAX 0.12.0 embeds them all
+        with pytest.raises(engine.Error, match="jax_embedded_constants_max_bytes"):
+            rewrite(lowered(1024), rules)
 
 
 def test_a_gradient_is_never_that_of_the_program_before_it_was_rewritten(rules):
