@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import Any, NamedTuple
 
 EXCERPT_WIDTH = 160
-_PIECE = 1 << 22
+_PIECE = 1 << 16
 # How MLIR bytecode starts, once it is decoded.
 BYTECODE = "ML\udcefR"
 
@@ -35,7 +35,8 @@ class Source:
                 file = TextIOWrapper(raw, "utf-8-sig", "surrogateescape", "" if raw.peek(4)[:4] == b"ML\xefR" else None)
                 # CPython grows the string in place. One `read` would hold the bytes and two copies of the text.
                 text = ""
-                for piece in iter(lambda: file.read(_PIECE), ""):
+                # Small pieces reuse their memory. They grow with the text, in case growing it means a copy.
+                while piece := file.read(max(_PIECE, len(text) >> 7)):
                     text += piece
                 return cls(text, "<stdin>" if piped else name)
         except OSError as error:

@@ -7,7 +7,7 @@ from typing import Any
 
 from rewrite_engine.diagnostics import BYTECODE, Error, ParseError, Source
 
-_PORTABLE = re.compile(rf"(?s){BYTECODE}.{{1,9}}StableHLO_v([0-9.]+)\0")
+_PORTABLE = rf"(?s){BYTECODE}.{{1,9}}StableHLO_v([0-9.]+)\0"
 
 
 def generic_text(module: Any, locations: bool = True) -> str:
@@ -29,7 +29,7 @@ def source_of(program: object, name: str) -> Source:
 
 def portable_version(source: Source) -> str | None:
     """The version of StableHLO, if this is its portable bytecode."""
-    header = _PORTABLE.match(source.text)
+    header = re.match(_PORTABLE, source.text)
     return header and header[1]
 
 

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from rewrite_engine.ir.attributes import Attribute
 from rewrite_engine.ir.interned import Interned, Show
+from rewrite_engine.ir.tables import intern
 
 OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "+": operator.add,
@@ -30,7 +31,7 @@ class AffineExpr(Interned):
     rhs: Any
 
     def __new__(cls, kind: str, lhs: AffineExpr | int, rhs: AffineExpr | None = None) -> Self:
-        return cls._make(kind, lhs, rhs)
+        return intern(cls, (kind, lhs, rhs))
 
     @property
     def dim(self) -> int | None:
@@ -88,7 +89,7 @@ class AffineMapAttr(Attribute):
     results: tuple[AffineExpr, ...]
 
     def __new__(cls, dims: int, symbols: int, results: Iterable[AffineExpr]) -> Self:
-        return cls._make(dims, symbols, tuple(results))
+        return intern(cls, (dims, symbols, tuple(results)))
 
     @classmethod
     def of_dims(cls, dims: int, positions: Iterable[int]) -> Self:
@@ -117,7 +118,7 @@ class AffineSetAttr(Attribute):
     constraints: tuple[tuple[AffineExpr, str, AffineExpr], ...]
 
     def __new__(cls, dims: int, symbols: int, constraints: Iterable[tuple[AffineExpr, str, AffineExpr]]) -> Self:
-        return cls._make(dims, symbols, tuple(constraints))
+        return intern(cls, (dims, symbols, tuple(constraints)))
 
     def render(self, show: Show) -> str:
         constraints = ", ".join([f"{lhs} {relation} {rhs}" for lhs, relation, rhs in self.constraints])
@@ -133,7 +134,7 @@ class StridedLayoutAttr(Attribute):
     offset: int | None
 
     def __new__(cls, strides: Iterable[int | None], offset: int | None = 0) -> Self:
-        return cls._make(tuple(strides), offset)
+        return intern(cls, (tuple(strides), offset))
 
     def render(self, show: Show) -> str:
         offset, *strides = ["?" if number is None else str(number) for number in (self.offset, *self.strides)]

@@ -12,6 +12,7 @@ from typing import Any, Self, TypeAlias
 
 from rewrite_engine.ir.floats import bits_to_float, float_text, float_to_bits
 from rewrite_engine.ir.interned import Interned, Show
+from rewrite_engine.ir.tables import intern
 from rewrite_engine.ir.types import F64, I1, I64, ComplexType, FloatType, IndexType, IntegerType, Type
 
 Entries: TypeAlias = "Mapping[str, Attribute] | Iterable[tuple[str, Attribute]]"
@@ -74,7 +75,7 @@ class IntegerAttr(Attribute):
     type: IntegerType | IndexType
 
     def __new__(cls, value: int, type: IntegerType | IndexType = I64) -> Self:
-        return cls._make(wrapped(int(value), type), type)
+        return intern(cls, (wrapped(int(value), type), type))
 
     def plain(self) -> int:
         return bool(self.value) if self.type is I1 else self.value
@@ -106,7 +107,7 @@ class FloatAttr(Attribute):
     type: FloatType
 
     def __new__(cls, bits: int, type: FloatType) -> Self:
-        return cls._make(bits, type)
+        return intern(cls, (bits, type))
 
     @property
     def value(self) -> float:
@@ -136,7 +137,7 @@ class StringAttr(Attribute):
     type: Type | None
 
     def __new__(cls, value: str, type: Type | None = None) -> Self:
-        return cls._make(value, type, bulky=len(value) > 65536)
+        return intern(cls, (value, type), bulky=len(value) > 65536)
 
     def plain(self) -> str:
         return self.value
@@ -149,7 +150,7 @@ class UnitAttr(Attribute):
     __slots__ = ()
 
     def __new__(cls) -> Self:
-        return cls._make()
+        return intern(cls, ())
 
     def plain(self) -> bool:
         return True
@@ -164,7 +165,7 @@ class ArrayAttr(Attribute):
 
     def __new__(cls, items: Iterable[Attribute]) -> Self:
         items = tuple(items)
-        return cls._make(items, bulky=any(item.bulky for item in items))
+        return intern(cls, (items,), bulky=any(item.bulky for item in items))
 
     def plain(self) -> tuple[Any, ...]:
         return tuple([item.plain() for item in self.items])
@@ -181,7 +182,7 @@ class DenseArrayAttr(Attribute):
     items: tuple[IntegerAttr | FloatAttr, ...]
 
     def __new__(cls, element: Type, items: Iterable[Any]) -> Self:
-        return cls._make(element, tuple([scalar_attribute(item, element) for item in items]))
+        return intern(cls, (element, tuple([scalar_attribute(item, element) for item in items])))
 
     def plain(self) -> tuple[Any, ...]:
         return tuple([item.plain() for item in self.items])
@@ -196,7 +197,7 @@ class DictAttr(Attribute):
 
     def __new__(cls, entries: Entries) -> Self:
         pairs = tuple(sorted(dict(entries).items()))
-        return cls._make(pairs, bulky=any(item.bulky for _, item in pairs))
+        return intern(cls, (pairs,), bulky=any(item.bulky for _, item in pairs))
 
     def _derive(self) -> None:
         self.entries = dict(self._key[1])
@@ -213,7 +214,7 @@ class TypeAttr(Attribute):
     value: Type
 
     def __new__(cls, value: Type) -> Self:
-        return cls._make(value)
+        return intern(cls, (value,))
 
     def plain(self) -> Type:
         return self.value
@@ -230,7 +231,7 @@ class SymbolRefAttr(Attribute):
     nested: tuple[str, ...]
 
     def __new__(cls, name: str, nested: Iterable[str] = ()) -> Self:
-        return cls._make(name, tuple(nested))
+        return intern(cls, (name, tuple(nested)))
 
     def plain(self) -> str:
         return "::".join((self.name, *self.nested))
@@ -247,7 +248,7 @@ class DialectAttr(Attribute):
     type: Type | None
 
     def __new__(cls, text: str, type: Type | None = None) -> Self:
-        return cls._make(text, type, bulky=len(text) > 65536)
+        return intern(cls, (text, type), bulky=len(text) > 65536)
 
     def render(self, show: Show) -> str:
         return self.text if self.type is None else f"{self.text} : {show(self.type)}"
@@ -267,7 +268,7 @@ class OpAttributes(Interned):
     def __new__(cls, properties: Entries = (), discardable: Entries = ()) -> Self:
         own = tuple(sorted(dict(properties).items())) if properties else ()
         other = tuple(sorted(dict(discardable).items())) if discardable else ()
-        return cls._make(own, other, bulky=any([item.bulky for _, item in own + other]))  # noqa: C419
+        return intern(cls, (own, other), bulky=any([item.bulky for _, item in own + other]))  # noqa: C419
 
     def _derive(self) -> None:
         _, own, other = self._key
@@ -282,7 +283,7 @@ class OpAttributes(Interned):
             own = tuple([(name, attribute) if pair[0] == name else pair for pair in own])
         else:
             other = tuple([(name, attribute) if pair[0] == name else pair for pair in other])
-        return type(self)(own, other) if self.bulky else self._make(own, other, bulky=attribute.bulky)
+        return type(self)(own, other) if self.bulky else intern(type(self), (own, other), bulky=attribute.bulky)
 
     def render(self, show: Show) -> str:
         own = [f"<{entries_text(self.properties, show)}>"] if self.properties else []

@@ -19,6 +19,7 @@ from rewrite_engine.ir.attributes import (
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.floats import STRUCT_CODES
 from rewrite_engine.ir.interned import Show
+from rewrite_engine.ir.tables import intern
 from rewrite_engine.ir.types import I1, ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
 
 # Constants of more bytes than this are bulky.
@@ -151,12 +152,12 @@ class DenseAttr(ElementsAttr):
             raise Invalid(f"a constant of type {type} takes {width * count:,} bytes, not {len(data):,}")
         if len(data) <= BULKY_BYTES:
             data = bytes(data)
-            return cls._make(type, data[:width] if data == data[:width] * (len(data) // width) else data)
+            return intern(cls, (type, data[:width] if data == data[:width] * (len(data) // width) else data))
         blob = data if isinstance(data, Blob) else Blob(bytes(data))
         first = next(blob.chunks(width))
         if all(chunk == first * (len(chunk) // width) for chunk in blob.chunks(width * 1024)):
-            return cls._make(type, first)
-        return cls._make(type, blob, bulky=True)
+            return intern(cls, (type, first))
+        return intern(cls, (type, blob), bulky=True)
 
     def _derive(self) -> None:
         single = len(self.stored) == element_bytes(self.type.element)
@@ -225,7 +226,7 @@ class DenseStringsAttr(ElementsAttr):
 
     def __new__(cls, type: ShapedType, strings: Iterable[str]) -> Self:
         strings = tuple(strings)
-        return cls._make(type, strings[:1] if len(set(strings)) == 1 else strings)
+        return intern(cls, (type, strings[:1] if len(set(strings)) == 1 else strings))
 
     def literal(self, allow_hex: bool = True) -> str:
         literals = [quoted(string) for string in self.strings]
@@ -244,7 +245,7 @@ class SparseAttr(ElementsAttr):
     values: DenseAttr | DenseStringsAttr
 
     def __new__(cls, type: ShapedType, indices: DenseAttr, values: DenseAttr | DenseStringsAttr) -> Self:
-        return cls._make(type, indices, values, bulky=indices.bulky or values.bulky)
+        return intern(cls, (type, indices, values), bulky=indices.bulky or values.bulky)
 
     def render(self, show: Show) -> str:
         # Spelled out in full, because the shape of the indices is read from their nesting.
@@ -261,7 +262,7 @@ class ResourceAttr(ElementsAttr):
     key: str
 
     def __new__(cls, type: ShapedType, key: str) -> Self:
-        return cls._make(type, key)
+        return intern(cls, (type, key))
 
     def resolved(self, resources: Resources) -> DenseAttr | None:
         """The same constant with its elements, or None if they are elided, missing or of another size."""

@@ -8,11 +8,12 @@ those still in use come back from there as they are asked for.
 from __future__ import annotations
 
 import os
-from _thread import RLock
 from collections.abc import Callable
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Self, TypeAlias, TypeVar
-from weakref import KeyedRef, WeakValueDictionary
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
+from weakref import WeakValueDictionary
+
+from rewrite_engine.ir.tables import LOCK, RECENT, weaken
 
 if TYPE_CHECKING:
     from functools import _lru_cache_wrapper
@@ -26,21 +27,17 @@ Show: TypeAlias = "Callable[[Interned], str]"
 # This many entries are kept for the next module, which spares a stream of small ones the work of starting afresh.
 KEPT = 1000
 
-_RECENT: dict[tuple[Any, ...], Any] = {}
-_WEAK: dict[tuple[Any, ...], KeyedRef[tuple[Any, ...], Any]] = {}
 _CACHES: list[_lru_cache_wrapper[Any]] = []
 _MEMOS: WeakValueDictionary[int, Memo[Any, Any]] = WeakValueDictionary()
-# Held to change the tables, and never to look in `_RECENT`.
-_LOCK = RLock()
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_LOCK.acquire, after_in_parent=_LOCK.release, after_in_child=_LOCK.release)
+    os.register_at_fork(before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release)
 
 
 class Memo(dict[Key, Item]):
     """A table about types or attributes that outlives any one module. It can be emptied at any moment: use `get`."""
 
     def __init__(self) -> None:
-        with _LOCK:
+        with LOCK:
             _MEMOS[id(self)] = self
 
 
@@ -65,26 +62,18 @@ class Lease:
         self._cycle = self
 
     def __del__(self) -> None:
-        with _LOCK:
-            if len(_RECENT) <= KEPT:
+        with LOCK:
+            if len(RECENT) <= KEPT:
                 return
-            for key, item in _RECENT.copy().items():
-                _WEAK[key] = KeyedRef(item, _forget, key)
-            _RECENT.clear()
+            weaken()
             for memo in list(_MEMOS.values()):
                 memo.clear()
         for cached in _CACHES:
             cached.cache_clear()
 
 
-def _forget(dead: KeyedRef[tuple[Any, ...], Any]) -> None:
-    with _LOCK:
-        if _WEAK.get(dead.key) is dead:
-            del _WEAK[dead.key]
-
-
 class Interned:
-    """An immutable object. `FIELDS` names the first of the constructor's arguments, which become its attributes.
+    """An immutable object, made by `intern`. `FIELDS` names the first of its fields, which become attributes.
 
     A `bulky` one holds a big constant. The tables do not keep it alive, and neither should a cache.
     """
@@ -95,34 +84,6 @@ class Interned:
     _key: tuple[Any, ...]
     _text: str
     bulky: bool
-
-    @classmethod
-    def _make(cls, *fields: Any, bulky: bool = False) -> Self:
-        key = (cls, *fields)
-        made: Self | None = _RECENT.get(key)
-        if made is not None:
-            return made
-        made = object.__new__(cls)
-        made._key = key
-        made._text = ""
-        made.bulky = bulky
-        index = 0
-        for name in cls.FIELDS:
-            setattr(made, name, fields[index])
-            index += 1  # noqa: SIM113 - this is hot, and `zip` or `enumerate` would add a fifth to its time
-        made._derive()
-        with _LOCK:
-            # In this order, since a lease may move everything to the weak table between the two.
-            known: Self | None = _RECENT.get(key)
-            if known is None and _WEAK and (weak := _WEAK.get(key)):
-                known = weak()
-            if known is not None:
-                made, key = known, known._key
-            if bulky:
-                _WEAK[key] = KeyedRef(made, _forget, key)
-            else:
-                _RECENT[key] = made
-        return made
 
     def _derive(self) -> None:
         """Fill in whatever is computed from the fields."""

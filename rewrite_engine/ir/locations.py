@@ -7,6 +7,7 @@ from typing import Self
 
 from rewrite_engine.ir.attributes import Attribute, quoted
 from rewrite_engine.ir.interned import Show
+from rewrite_engine.ir.tables import intern
 
 
 class LocationAttr(Attribute):
@@ -31,7 +32,7 @@ class UnknownLoc(LocationAttr):
     __slots__ = ()
 
     def __new__(cls) -> Self:
-        return cls._make()
+        return intern(cls, ())
 
     def body(self, inner: Callable[[LocationAttr], str], show: Show) -> str:
         return "unknown"
@@ -45,7 +46,7 @@ class FileLoc(LocationAttr):
     position: str
 
     def __new__(cls, file: str, position: str) -> Self:
-        return cls._make(file, position)
+        return intern(cls, (file, position))
 
     def body(self, inner: Callable[[LocationAttr], str], show: Show) -> str:
         return f"{quoted(self.file)}:{self.position}"
@@ -58,7 +59,7 @@ class NameLoc(LocationAttr):
     child: LocationAttr | None
 
     def __new__(cls, name: str, child: LocationAttr | None = None) -> Self:
-        return cls._make(name, child)
+        return intern(cls, (name, child))
 
     @property
     def children(self) -> tuple[LocationAttr, ...]:
@@ -74,7 +75,7 @@ class CallSiteLoc(LocationAttr):
     caller: LocationAttr
 
     def __new__(cls, callee: LocationAttr, caller: LocationAttr) -> Self:
-        return cls._make(callee, caller)
+        return intern(cls, (callee, caller))
 
     @property
     def children(self) -> tuple[LocationAttr, ...]:
@@ -91,7 +92,7 @@ class FusedLoc(LocationAttr):
     metadata: Attribute | None
 
     def __new__(cls, parts: Iterable[LocationAttr], metadata: Attribute | None = None) -> Self:
-        return cls._make(tuple(parts), metadata)
+        return intern(cls, (tuple(parts), metadata))
 
     @property
     def children(self) -> tuple[LocationAttr, ...]:
@@ -107,9 +108,10 @@ def children_first(roots: Iterable[LocationAttr], skip: Container[LocationAttr] 
     done: dict[LocationAttr, None] = {}
     stack = list(roots)[::-1]
     while stack:
-        waiting = [child for child in stack[-1].children if child not in done and child not in skip]
-        if waiting:
-            stack += waiting[::-1]
-        elif (location := stack.pop()) not in skip:
+        height = len(stack)
+        for child in stack[-1].children[::-1]:
+            if child not in done and child not in skip:
+                stack.append(child)
+        if len(stack) == height and (location := stack.pop()) not in skip:
             done[location] = None
     return list(done)

@@ -10,8 +10,8 @@ from rewrite_engine.ir.dense import ResourceAttr
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.types import DialectType
 
-_ALIAS = re.compile(r"[#!][\w$.-]+")
-_KEY = re.compile(r'"([^"]*)"|([\w$.]+)')
+_ALIAS = r"[#!][\w$.-]+"
+_KEY = r'"([^"]*)"|([\w$.]+)'
 # What MLIR prints for the key of a constant whose elements it leaves out.
 _ELIDED = "__elided__"
 
@@ -29,7 +29,7 @@ def parts(items: Iterable[object], aliases: Mapping[str, Interned]) -> Iterator[
             yield part
             stack += part.all.values() if isinstance(part, OpAttributes) else part.fields
             if isinstance(part, (DialectAttr, DialectType)):
-                stack += map(aliases.get, _ALIAS.findall(part.text))
+                stack += map(aliases.get, re.findall(_ALIAS, part.text))
 
 
 def resource_keys(items: Iterable[object], aliases: Mapping[str, Interned]) -> set[str]:
@@ -39,7 +39,7 @@ def resource_keys(items: Iterable[object], aliases: Mapping[str, Interned]) -> s
         if isinstance(part, ResourceAttr):
             keys.add(part.key)
         elif isinstance(part, DialectAttr | DialectType):
-            keys.update([string or word for string, word in _KEY.findall(part.text)])
+            keys.update([string or word for string, word in re.findall(_KEY, part.text)])
     return keys
 
 

@@ -7,6 +7,7 @@ from math import prod
 from typing import TYPE_CHECKING, Self
 
 from rewrite_engine.ir.interned import Interned, Show
+from rewrite_engine.ir.tables import intern
 
 if TYPE_CHECKING:
     from rewrite_engine.ir.attributes import Attribute
@@ -50,7 +51,7 @@ class IntegerType(Type):
     signedness: str
 
     def __new__(cls, width: int, signedness: str = "signless") -> Self:
-        return cls._make(width, signedness)
+        return intern(cls, (width, signedness))
 
     def render(self, show: Show) -> str:
         return f"{INTEGER_PREFIXES[self.signedness]}{self.width}"
@@ -64,7 +65,7 @@ class IndexType(Type):
     signedness = "signless"
 
     def __new__(cls) -> Self:
-        return cls._make()
+        return intern(cls, ())
 
     def render(self, show: Show) -> str:
         return "index"
@@ -77,7 +78,7 @@ class FloatType(Type):
     width: int
 
     def __new__(cls, name: str) -> Self:
-        return cls._make(name)
+        return intern(cls, (name,))
 
     def _derive(self) -> None:
         self.width = FLOAT_WIDTHS[self.name]
@@ -91,7 +92,7 @@ class ComplexType(Type):
     element: Type
 
     def __new__(cls, element: Type) -> Self:
-        return cls._make(element)
+        return intern(cls, (element,))
 
     def render(self, show: Show) -> str:
         return f"complex<{show(self.element)}>"
@@ -131,7 +132,7 @@ class TensorType(ShapedType):
     encoding: Attribute | None
 
     def __new__(cls, shape: Iterable[int] | None, element: Type, encoding: Attribute | None = None) -> Self:
-        return cls._make(None, element, None) if shape is None else cls._make(tuple(shape), element, encoding)
+        return intern(cls, (None, element, None)) if shape is None else intern(cls, (tuple(shape), element, encoding))
 
     def render(self, show: Show) -> str:
         return self._render("tensor", show, self.encoding)
@@ -154,7 +155,7 @@ class MemRefType(ShapedType):
     ) -> Self:
         if shape is None or getattr(layout, "is_identity", False):
             layout = None
-        return cls._make(None if shape is None else tuple(shape), element, layout, memory_space)
+        return intern(cls, (None if shape is None else tuple(shape), element, layout, memory_space))
 
     def render(self, show: Show) -> str:
         return self._render("memref", show, self.layout, self.memory_space)
@@ -169,7 +170,7 @@ class VectorType(ShapedType):
     scalable: tuple[int, ...]
 
     def __new__(cls, shape: Iterable[int], element: Type, scalable: Iterable[int] = ()) -> Self:
-        return cls._make(tuple(shape), element, tuple(scalable))
+        return intern(cls, (tuple(shape), element, tuple(scalable)))
 
     def render(self, show: Show) -> str:
         dims = "".join([f"[{n}]x" if i in self.scalable else f"{n}x" for i, n in enumerate(self.shape)])
@@ -181,7 +182,7 @@ class TupleType(Type):
     types: tuple[Type, ...]
 
     def __new__(cls, types: Iterable[Type]) -> Self:
-        return cls._make(tuple(types))
+        return intern(cls, (tuple(types),))
 
     def render(self, show: Show) -> str:
         return f"tuple<{', '.join([show(item) for item in self.types])}>"
@@ -193,7 +194,7 @@ class FunctionType(Type):
     results: tuple[Type, ...]
 
     def __new__(cls, inputs: Iterable[Type], results: Iterable[Type]) -> Self:
-        return cls._make(tuple(inputs), tuple(results))
+        return intern(cls, (tuple(inputs), tuple(results)))
 
     def render(self, show: Show) -> str:
         return f"({', '.join([show(item) for item in self.inputs])}) -> {results_text(self.results, show)}"
@@ -203,7 +204,7 @@ class NoneType(Type):
     __slots__ = ()
 
     def __new__(cls) -> Self:
-        return cls._make()
+        return intern(cls, ())
 
     def render(self, show: Show) -> str:
         return "none"
@@ -216,7 +217,7 @@ class DialectType(Type):
     text: str
 
     def __new__(cls, text: str) -> Self:
-        return cls._make(text)
+        return intern(cls, (text,))
 
     def render(self, show: Show) -> str:
         return self.text

@@ -50,7 +50,7 @@ def product(extents: Sequence[int]) -> int:
 
 def compatible(a: Sequence[int] | None, b: Sequence[int] | None) -> bool:
     """Whether two shapes could be the same when the program runs."""
-    if a is None or b is None:
+    if a is None or b is None or a == b:
         return True
     return len(a) == len(b) and all(x == y or DYNAMIC in (x, y) for x, y in zip(a, b, strict=True))
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Final, NamedTuple, cast
+
+from mypy_extensions import mypyc_attr
 
 from rewrite_engine.ir.attributes import UNIT
 from rewrite_engine.ir.definitions import Arity, AttributeDef
@@ -11,14 +13,15 @@ from rewrite_engine.ir.types import DialectType
 from rewrite_engine.opdef.kinds import ANY, Kind, UnitKind
 from rewrite_engine.opdef.parameter_kinds import ShapeKind
 from rewrite_engine.text.op_printer import NEWLINE_MARK, Inexpressible, OpPrinter
+from rewrite_engine.text.parser import Parser
 from rewrite_engine.text.state import State
 
 if TYPE_CHECKING:
     from rewrite_engine.text.op_parser import OpParser
 
 # No space goes before these after other punctuation, and before these after a word.
-_CLOSING = frozenset(">)}],")
-_TIGHT = frozenset("<>(){}[],")
+_CLOSING: Final = frozenset(">)}],")
+_TIGHT: Final = frozenset("<>(){}[],")
 
 
 class Directive(NamedTuple):
@@ -53,17 +56,23 @@ class Line:
         self.after_punctuation = not (token[0].isalpha() or token[0] == "_")
 
 
+def _of_ops(p: Parser) -> OpParser:
+    """Only the format of an op has operands, regions, successors or dictionaries."""
+    return cast("OpParser", p)
+
+
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Element:
     # Whether leaving this out when it is `present` would lose something that `attr-dict` cannot hold.
-    essential = False
+    essential: ClassVar[bool] = False
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         raise NotImplementedError
 
     def print(self, p: OpPrinter, line: Line) -> None:
         raise NotImplementedError
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         """Whether this element comes next in the text."""
         return False
 
@@ -72,14 +81,26 @@ class Element:
         return False
 
 
+def parse_each(elements: list[Element], p: Parser, state: State) -> None:
+    for element in elements:
+        element.parse(p, state)
+
+
+def text_of(elements: list[Element], p: OpPrinter) -> str:
+    line = Line()
+    for element in elements:
+        element.print(p, line)
+    return line.text
+
+
 class Literal(Element):
     def __init__(self, token: str) -> None:
         self.token = token
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return p.at(self.token)
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         p.expect(self.token)
 
     def print(self, p: OpPrinter, line: Line) -> None:
@@ -92,7 +113,7 @@ class Space(Element):
     def __init__(self, text: str) -> None:
         self.text = text
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         pass
 
     def print(self, p: OpPrinter, line: Line) -> None:
@@ -103,12 +124,12 @@ class Space(Element):
 class Group(Element):
     """The items of one slot, with commas between."""
 
-    essential = True
+    essential: ClassVar[bool] = True
 
     def __init__(self, name: str, arity: Arity) -> None:
         self.name, self.arity = name, arity
 
-    def items(self, p: OpParser, item: Callable[[], Any]) -> list[Any]:
+    def items(self, p: Parser, item: Callable[[], Any]) -> list[Any]:
         if self.arity != "one" and not self.starts(p):
             return []
         items = [item()]
@@ -121,21 +142,21 @@ class Group(Element):
 
 
 class Operands(Group):
-    def starts(self, p: OpParser) -> bool:
-        return p.at_operand()
+    def starts(self, p: Parser) -> bool:
+        return _of_ops(p).at_operand()
 
-    def parse(self, p: OpParser, state: State) -> None:
-        state.operands[self.name] = [p.operand()] if self.arity == "one" else self.items(p, p.operand)
+    def parse(self, p: Parser, state: State) -> None:
+        state.operands[self.name] = [_of_ops(p).operand()] if self.arity == "one" else self.items(p, _of_ops(p).operand)
 
     def print(self, p: OpPrinter, line: Line) -> None:
         line.value(p.labels(p.group(self.name)))
 
 
 class Types(Group):
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return p.at_type()
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         if state.operands.get(self.name) == []:
             state.types[self.name] = []
         else:
@@ -152,10 +173,10 @@ class ShortType(Types):
         super().__init__(name, "one")
         self.family = family
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return p.at("<") or p.at_type()
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         state.types[self.name] = [DialectType(p.parameters_of(self.family)) if p.at("<") else p.type()]
 
     def print(self, p: OpPrinter, line: Line) -> None:
@@ -164,25 +185,25 @@ class ShortType(Types):
 
 
 class Regions(Group):
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return p.at("{")
 
     def present(self, p: OpPrinter) -> bool:
         return any(region.blocks or self.arity != "one" for region in p.group(self.name))
 
-    def parse(self, p: OpParser, state: State) -> None:
-        state.regions[self.name] = self.items(p, p.region)
+    def parse(self, p: Parser, state: State) -> None:
+        state.regions[self.name] = self.items(p, _of_ops(p).region)
 
     def print(self, p: OpPrinter, line: Line) -> None:
         line.value(", ".join([p.region(region) for region in p.group(self.name)]))
 
 
 class Successors(Group):
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return p.at("^")
 
-    def parse(self, p: OpParser, state: State) -> None:
-        state.successors[self.name] = self.items(p, p.successor)
+    def parse(self, p: Parser, state: State) -> None:
+        state.successors[self.name] = self.items(p, _of_ops(p).successor)
 
     def print(self, p: OpPrinter, line: Line) -> None:
         line.value(", ".join([p.successor(block) for block in p.group(self.name)]))
@@ -192,13 +213,13 @@ class FunctionalType(Element):
     def __init__(self, inputs: str, results: str) -> None:
         self.inputs, self.results = inputs, results
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return p.at("(")
 
     def present(self, p: OpPrinter) -> bool:
         return bool(p.group(self.inputs) or p.group(self.results))
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         state.types[self.inputs], state.types[self.results] = p.inputs_and_results()
 
     def print(self, p: OpPrinter, line: Line) -> None:
@@ -215,13 +236,13 @@ class AttributeValue(Element):
         self.kind: Kind = declared.kind if isinstance(declared.kind, Kind) else ANY
         self.anchor = False
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return self.kind.starts(p)
 
     def present(self, p: OpPrinter) -> bool:
         return not p.is_implied(self.name)
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         if self.anchor and isinstance(self.kind, UnitKind):
             state.attributes[self.name] = UNIT
         elif self.anchor or not self.declared.optional or self.declared.stored or self.starts(p):
@@ -241,8 +262,8 @@ class AttributeDictionary(Element):
     def __init__(self, keyword: bool) -> None:
         self.keyword = keyword
 
-    def parse(self, p: OpParser, state: State) -> None:
-        p.attr_dict(state, self.keyword)
+    def parse(self, p: Parser, state: State) -> None:
+        _of_ops(p).attr_dict(state, self.keyword)
 
     def print(self, p: OpPrinter, line: Line) -> None:
         line.text += p.attr_dict(self.keyword)
@@ -250,8 +271,8 @@ class AttributeDictionary(Element):
 
 
 class PropertyDictionary(Element):
-    def parse(self, p: OpParser, state: State) -> None:
-        state.attributes.update(p.properties())
+    def parse(self, p: Parser, state: State) -> None:
+        state.attributes.update(_of_ops(p).properties())
 
     def print(self, p: OpPrinter, line: Line) -> None:
         line.text += p.prop_dict()
@@ -266,7 +287,7 @@ class Custom(Element):
     def present(self, p: OpPrinter) -> bool:
         return any(argument.present(p) for argument in self.arguments)
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         self.directive.parse(p, state, *self.names)
 
     def print(self, p: OpPrinter, line: Line) -> None:
@@ -276,20 +297,19 @@ class Custom(Element):
 class OptionalGroup(Element):
     """`(elements) : (otherwise)?`. The first element decides when reading, and the anchor when printing."""
 
-    def __init__(self, elements: Sequence[Element], anchors: Sequence[Element], otherwise: Sequence[Element] = ()):
-        self.elements, self.anchors, self.otherwise = elements, anchors, otherwise
+    def __init__(self, elements: list[Element], anchors: list[Element], otherwise: Sequence[Element] = ()) -> None:
+        self.elements, self.anchors, self.otherwise = elements, anchors, list(otherwise)
         self.first = next(element for element in elements if not isinstance(element, Space))
         self.inverted = any(anchor in otherwise for anchor in anchors)
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return self.first.starts(p)
 
     def present(self, p: OpPrinter) -> bool:
         return any(anchor.present(p) for anchor in self.anchors)
 
-    def parse(self, p: OpParser, state: State) -> None:
-        for element in self.elements if self.first.starts(p) else self.otherwise:
-            element.parse(p, state)
+    def parse(self, p: Parser, state: State) -> None:
+        parse_each(self.elements if self.first.starts(p) else self.otherwise, p, state)
 
     def print(self, p: OpPrinter, line: Line) -> None:
         shown, hidden = self.elements, self.otherwise
@@ -307,7 +327,7 @@ class AnyOrder(Element):
     def __init__(self, clauses: Sequence[OptionalGroup]) -> None:
         self.clauses = clauses
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         left = list(self.clauses)
         while clause := next((clause for clause in left if clause.starts(p)), None):
             left.remove(clause)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rewrite_engine.diagnostics import Error, Source, suggestion
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid, OpDef, Slot
@@ -16,11 +16,9 @@ from rewrite_engine.opdef.kinds import ANY, UNIT_KIND, ArrayKind, EnumKind
 from rewrite_engine.opdef.mixed import MIXED
 from rewrite_engine.opdef.parameter_kinds import bare
 from rewrite_engine.text.op_printer import Inexpressible, OpPrinter
+from rewrite_engine.text.parser import Parser
 from rewrite_engine.text.scanner import Scanner
 from rewrite_engine.text.state import OPERANDS, REGIONS, RESULTS, SUCCESSORS, State
-
-if TYPE_CHECKING:
-    from rewrite_engine.text.op_parser import OpParser
 
 _WORD = re.compile(r"[a-z][a-z-]*")
 _LITERAL = re.compile(r"`(?:[A-Za-z_][\w$.]*|->|\.\.\.|\\n|[-+*?:,=|<>()\[\]{} ]|)`", re.ASCII)
@@ -71,12 +69,11 @@ class Syntax:
         if isinstance(self.description, str):
             _ = self._format
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         if not isinstance(self.description, str):
             self.description.parse(p, state)
             return
-        for element in self._format.elements:
-            element.parse(p, state)
+        e.parse_each(self._format.elements, p, state)
 
     def print(self, p: OpPrinter) -> str:
         """All that follows the op's name."""
@@ -84,10 +81,7 @@ class Syntax:
             return self.description.print(p, p.op)
         if self.definition.open and any(map(p.group, {OPERANDS, RESULTS, REGIONS, SUCCESSORS} - self._format.said)):
             raise Inexpressible
-        line = e.Line()
-        for element in self._format.elements:
-            element.print(p, line)
-        return line.text
+        return e.text_of(self._format.elements, p)
 
 
 def _holds_i64(element: Any) -> bool:

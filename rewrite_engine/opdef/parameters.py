@@ -6,7 +6,7 @@ The promise: text that is read has its parameters checked, and equal parameters 
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from rewrite_engine.diagnostics import Error, Source
 from rewrite_engine.ir.attributes import OpAttributes
@@ -20,9 +20,6 @@ from rewrite_engine.text.op_printer import Inexpressible, OpPrinter
 from rewrite_engine.text.parser import Parser
 from rewrite_engine.text.state import State, canonical_attributes
 
-if TYPE_CHECKING:
-    from rewrite_engine.text.op_parser import OpParser
-
 
 class Positional(e.Element):
     """`params`: all of them, with commas between. Optional ones may be left off the end."""
@@ -33,7 +30,7 @@ class Positional(e.Element):
     def present(self, p: OpPrinter) -> bool:
         return any(value.present(p) for value in self.values)
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         for number, value in enumerate(self.values):
             required = not all(later.declared.optional for later in self.values[number:])
             if not (p.accept(",") if number else required or value.starts(p)):
@@ -48,10 +45,10 @@ class Positional(e.Element):
 class Keyed(Positional):
     """`struct(...)`: `name = value`, in any order."""
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return any(p.at(value.name) for value in self.values)
 
-    def parse(self, p: OpParser, state: State) -> None:
+    def parse(self, p: Parser, state: State) -> None:
         left, more = {value.name: value for value in self.values}, self.starts(p)
         while more:
             if p.peek_keyword() not in left:
@@ -105,13 +102,13 @@ class ParameterSyntax(Syntax):
     def _compile(self, text: str) -> Format:
         return _ParameterFormat(text, self.definition, {})
 
-    def starts(self, p: OpParser) -> bool:
+    def starts(self, p: Parser) -> bool:
         return any(element.starts(p) for element in self._format.elements[:1])
 
     def _read(self, p: Parser) -> OpAttributes:
         pos, state = p.pos, State(self.definition, p.pos)
         try:
-            self.parse(cast("OpParser", p), state)
+            self.parse(p, state)
             attrs = canonical_attributes(self.definition, state.attributes)
             check_attributes(attrs, self.definition)
         except Invalid as fault:

@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 from binascii import crc32
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import suppress
 
 from rewrite_engine import __version__
@@ -18,22 +18,25 @@ from rewrite_engine.rules.shipped import PACKAGE
 
 # The number of entries of each kind. A key picks its slot, so the folder cannot grow without end.
 SLOTS = 1024
+# Folders with no part in making an entry: `rules` may import none of these.
+_UNINVOLVED = {"check", "cli", "drivers", "engine", "jax", "lsp", "ods", "proofs", "trace", "validation"}
 
 
-def _stamps(folder: str) -> Iterator[tuple[str, int, int]]:
-    """The name, time and size of each file that the engine is made of: sources, compiled extensions and data."""
+def _stamps(folder: str, skipped: Container[str] = ()) -> Iterator[tuple[str, int, int]]:
+    """The name, time and size of each file that the compiler is made of: sources, compiled extensions and data."""
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_file():
                 status = entry.stat()
                 yield entry.path, status.st_mtime_ns, status.st_size
-            elif entry.name not in ("__pycache__", "patterns"):
+            elif entry.name not in ("__pycache__", "patterns") and entry.name not in skipped:
                 yield from _stamps(entry.path)
 
 
 # Stands for the code that made an entry, since an editable install changes without changing its version. It is taken
 # on import, so that a process which outlives an edit does not file its old code's work under the new code's key.
-_ENGINE = f"{__version__} {sys.implementation.cache_tag} {crc32(marshal.dumps(sorted(_stamps(PACKAGE)), 2))}"
+_FILES = crc32(marshal.dumps(sorted(_stamps(PACKAGE, _UNINVOLVED)), 2))
+_ENGINE = f"{__version__} {sys.implementation.cache_tag} {_FILES}"
 
 
 def _entry(kind: str, key: str) -> tuple[str, bytes]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Final
 
 from rewrite_engine.diagnostics import Source
 from rewrite_engine.ir.attributes import (
@@ -25,14 +25,13 @@ from rewrite_engine.text.parser import ALIAS
 
 # Stands on both sides of the number of a blob, whose hex digits are written in pieces.
 BLOB_MARK = "\4"
-_SCALARS = (IntegerAttr, FloatAttr, StringAttr, TypeAttr, UnitAttr)
+_SCALARS: Final = frozenset((IntegerAttr, FloatAttr, StringAttr, TypeAttr, UnitAttr))
+_NAMED_TYPES: Final = (DialectType, TupleType, FunctionType)
 
 
 def _keeps_alias(item: Interned) -> bool:
     """An alias for something as common as `f32` would spread to places that never had it."""
-    if isinstance(item, Attribute):
-        return not isinstance(item, _SCALARS)
-    return isinstance(item, (DialectType, TupleType, FunctionType))
+    return type(item) not in _SCALARS if isinstance(item, Attribute) else isinstance(item, _NAMED_TYPES)
 
 
 class Spelling:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import struct
-from typing import Final, NamedTuple
+from typing import Final
 
 from rewrite_engine.ir.attributes import (
     ArrayAttr,
@@ -88,13 +88,14 @@ def dense_array(p: TypeScanner) -> DenseArrayAttr:
     return DenseArrayAttr(element, items)
 
 
-class _Literal(NamedTuple):
+class _Literal:
     """Elements that wait for their type. `skeleton` is the text without spaces, and with `e` for each element."""
 
-    pos: int
-    items: list[str]
-    skeleton: str
-    blob: Blob | None = None
+    def __init__(self, pos: int, items: list[str], skeleton: str, blob: Blob | None = None) -> None:
+        self.pos = pos
+        self.items = items
+        self.skeleton = skeleton
+        self.blob = blob
 
 
 def hex_string(p: Scanner) -> Blob | None:

@@ -14,7 +14,7 @@ from rewrite_engine.ir.labels import Labels
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.ir.parts import resource_keys
 
-_RESOURCE = re.compile(r'dense_resource<\s*"?([\w$.]+)"?\s*>')
+_RESOURCE = r'dense_resource<\s*"?([\w$.]+)"?\s*>'
 
 
 class Contents:
@@ -55,7 +55,7 @@ class Contents:
         groups = self.resources.get("dialect_resources", {})
         blobs = groups.get("builtin", {})
         unused = blobs.keys() - resource_keys(self._held(), self.aliases) if blobs else set()
-        dead = unused.intersection(_RESOURCE.findall(self.source.text)) if unused else unused
+        dead = unused.intersection(re.findall(_RESOURCE, self.source.text)) if unused else unused
         if not dead:
             return self.resources
         groups = groups | {"builtin": {key: blob for key, blob in blobs.items() if key not in dead}}

@@ -80,6 +80,8 @@ class OpPrinter:
     def group(self, name: str) -> Sequence[Any]:
         """The operands, results, regions or successors in one slot."""
         op, groups = self.op, self._groups
+        if name in (OPERANDS, RESULTS):
+            return op.operands if name == OPERANDS else op.results
         if not groups:
             definition = self.definition
             groups.update({OPERANDS: op.operands, RESULTS: op.results, REGIONS: op.regions, SUCCESSORS: op.successors})

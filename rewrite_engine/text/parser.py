@@ -56,11 +56,12 @@ ALIAS: Final = re.compile(r"[#!][\w$.-]+", re.ASCII)
 _FLAT_TYPE: Final = re.compile(r"(?:tensor|memref|vector)<[\w?*]*(?:<\w+>)?>|[A-Za-z_][\w$.]*", re.ASCII)
 # A short list on one line, with lists in it at most one deep, and no strings.
 _FLAT_LIST: Final = re.compile(r'\[(?:[^][\n"/]|\[[^][\n"/]{0,80}+\]){0,80}+\]')
-_EXTENT: Final = re.compile(r"[0-9]{1,19}|\?")
+_EXTENT: Final = r"[0-9]{1,19}|\?"
+_STARTS_EXTENT: Final = frozenset("0123456789?")
 _PLAIN_EXTENTS: Final = re.compile(r"(?:[0-9]{1,18}x)+")
 _NUMBER = "(?:0|[1-9][0-9]*)"
 _SIMPLE_LOCATION = (
-    rf'(#\w+) = loc\((?:"([ !#-\[\]-~]*)"(?::({_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?)|\((#\w+)\))?'
+    rf'(#\w+) = loc\((?:"([ !#-\[\]-~]*+)"(?::({_NUMBER}:{_NUMBER}(?: to {_NUMBER}?:{_NUMBER})?)|\((#\w+)\))?'
     r"|callsite\((#\w+) at (#\w+)\))\)\n"
 )
 # An alias that stands for more text than this is not spelled out.
@@ -133,9 +134,15 @@ class Parser(TypeScanner):
         return word in _COMPOSITE_TYPES or scalar_type(word) is not None or self.next_character in ("(", "!")
 
     def type(self) -> Type:
-        found = _FLAT_TYPE.match(self.text, self.pos)
-        flat: str = found[0] if found else ""
-        end, type = self.pos + len(flat), self._types.get(flat)
+        # Most types end at the first `>`, which is quicker to find.
+        text, pos = self.text, self.pos
+        flat = text[pos : text.find(">", pos, pos + 64) + 1]
+        type = self._types.get(flat)
+        if type is None:
+            found = _FLAT_TYPE.match(text, pos)
+            flat = found[0] if found else ""
+            type = self._types.get(flat)
+        end = pos + len(flat)
         if type is not None:
             self.advance(end)
             return type
@@ -203,8 +210,8 @@ class Parser(TypeScanner):
         elif self.accept("*"):
             self._times()
             return None, scalable
-        while (bracketed := may_scale and self.accept("[")) or _EXTENT.match(self.text, self.pos):
-            extent = self.token(_EXTENT, "a dimension")
+        while (bracketed := may_scale and self.accept("[")) or self.next_character in _STARTS_EXTENT:
+            extent = self.token(re.compile(_EXTENT), "a dimension")
             if bracketed:
                 scalable.append(len(shape))
                 self.expect("]")
@@ -296,14 +303,15 @@ class Parser(TypeScanner):
 
     def define_aliases(self) -> None:
         """Read one or more alias definitions. A JAX export has many thousands, of a few simple shapes."""
-        aliases: Any = self.aliases
-        text, pos = self.text, self.pos
+        aliases, text, pos = self.aliases, self.text, self.pos
         match = re.compile(_SIMPLE_LOCATION, re.ASCII).match
         while found := match(text, pos):
             alias, name, position, child, callee, caller = found.groups()
-            first, second = aliases.get(child or callee), aliases.get(caller or child)
-            defined = isinstance(first, LocationAttr) and isinstance(second, LocationAttr)
-            if alias in aliases or ((child or callee) and not defined):
+            first: Any = aliases.get(child or callee)
+            second: Any = aliases.get(caller)
+            if alias in aliases or ((child or callee) and not isinstance(first, LocationAttr)):
+                break
+            if caller and not isinstance(second, LocationAttr):
                 break
             if callee:
                 aliases[alias] = CallSiteLoc(first, second)

@@ -5,8 +5,7 @@ Two such lines show what a literal means: it fills an attribute if that one alon
 
 from __future__ import annotations
 
-import re
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from rewrite_engine.diagnostics import Error
 from rewrite_engine.ir.attributes import (
@@ -23,30 +22,58 @@ from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.text import constants
 from rewrite_engine.text.memos.forms import Form, Unfit
+from rewrite_engine.text.memos.words import in_name
 from rewrite_engine.text.scanner import Scanner
 
-# It starts with a set of characters, which is quick to search for. A blank leads up to a literal after `=` or `t`.
-_LITERAL: Final = re.compile(
-    r'([@"< ](?:(?<=@)|(?<== ")|(?<=[=t] )(?=[-0-9])|(?<=<)(?=[-0-9][0-9.e+-]*+>)))([0-9A-Za-z_$.+-]++)'
-)
+if TYPE_CHECKING:
+    from mypy_extensions import i64
+
 # How often to try to explain the literals in one family of lines.
 _ATTEMPTS: Final = 16
 
 
-class Hole(NamedTuple):
+class Hole:
     """The literal at `place` gives the attribute `name`, which is otherwise `like` this one."""
 
-    place: int
-    name: str
-    like: Attribute
+    def __init__(self, place: int, name: str, like: Attribute) -> None:
+        self.place = place
+        self.name = name
+        self.like = like
 
 
 def split_literals(key: str) -> tuple[tuple[str, ...], list[str]]:
-    """The rest of a line, with the characters that lead up to each literal at its odd indices, and the literals."""
-    parts: list[str] = _LITERAL.split(key)
-    literals = parts[2::3]
-    del parts[2::3]
-    return tuple(parts), literals
+    """The rest of a key, with the character that leads up to each literal at its odd indices, and the literals.
+
+    A literal is a name after `@` or `= "`, or a number after `= ` or `t ` or between angle brackets.
+    """
+    rest: list[str] = []
+    literals: list[str] = []
+    start: i64 = 0
+    size: i64 = len(key)
+    for pos in range(1, size):
+        lead: i64 = ord(key[pos - 1])
+        if lead > ord("@") or pos <= start:
+            continue
+        if lead == ord(" ") or lead == ord("<"):
+            if not (ord("0") <= ord(key[pos]) <= ord("9") or ord(key[pos]) == ord("-")):
+                continue
+            if lead == ord(" ") and (pos < 2 or key[pos - 2] not in "=t"):
+                continue
+        elif lead != ord("@") and (lead != ord('"') or key[max(pos - 3, 0) : pos] != '= "'):
+            continue
+        end = _literal_end(key, pos)
+        if end > pos and (lead != ord("<") or (key[end] == ">" and not key[pos:end].strip("0123456789.e+-"))):
+            rest += (key[start : pos - 1], key[pos - 1])
+            literals.append(key[pos:end])
+            start = end
+    rest.append(key[start:])
+    return tuple(rest), literals
+
+
+def _literal_end(key: str, pos: i64) -> i64:
+    while in_name(ord(key[pos])) or ord(key[pos]) == ord("+"):
+        pos += 1
+    return pos
 
 
 def _meaning(p: Scanner, lead: str, literal: str, like: Attribute) -> Attribute | None:
@@ -136,8 +163,9 @@ class Family:
         return attrs if attrs is not None and (not self._checked or self._is_valid(attrs)) else None
 
     def _filled(self, attrs: OpAttributes, literals: list[str]) -> OpAttributes | None:
-        for place, name, like in self._holes:
-            attribute = _meaning(self._scanner, self._leads[place], literals[place], like)
+        for hole in self._holes:
+            name = hole.name
+            attribute = _meaning(self._scanner, self._leads[hole.place], literals[hole.place], hole.like)
             if attribute is None:
                 return None
             declared = None if self._definition is None else self._definition.attributes.get(name)

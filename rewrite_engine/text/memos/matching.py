@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 Meaning = TypeVar("Meaning")
 
 # A piece up to this long is compared as a number, without a copy of the text.
-_TINY: Final = 3
+_TINY: Final = 9
 
 
 class Table(Generic[Meaning]):
@@ -25,13 +25,13 @@ class Table(Generic[Meaning]):
     __slots__ = ("after_sigil", "after_word", "code", "meaning", "no", "offset", "piece", "yes")
 
     # A fork goes to `yes` if the character at `offset` has this `code`. Its pieces agree up to there.
-    # For a piece, `offset` is -1, and `code` spells it if it is tiny.
+    # For a piece, `offset` is -1, and `code` spells it, or is 0.
     yes: Table[Meaning]
     no: Table[Meaning]
 
     def __init__(self, piece: str = "") -> None:
         self.offset: i64 = -1
-        self.code: i64 = _spelled(piece, 0, len(piece)) if 0 < len(piece) <= _TINY else -1
+        self.code: i64 = _spelled(piece, 0, len(piece)) if len(piece) <= _TINY and COMPILED else 0
         self.piece = piece
         # What follows the piece: more pieces, or the end of a line.
         self.after_word: Table[Meaning] | None = None
@@ -47,7 +47,7 @@ class Table(Generic[Meaning]):
                 while table.offset >= 0:
                     table = table.yes if ord(text[pos + table.offset]) == table.code else table.no
                 size: i64 = len(table.piece)
-                if size <= _TINY and COMPILED:
+                if table.code:
                     if _spelled(text, pos, size) != table.code:
                         return None
                 elif text[pos : pos + size] != table.piece or not size:
@@ -112,8 +112,11 @@ class Table(Generic[Meaning]):
 
 
 def _spelled(text: str, pos: i64, size: i64) -> i64:
-    """A number that only these few characters give."""
+    """A number that only these few characters give, or 0 unless they are ASCII."""
     code: i64 = 0
     for index in range(pos, pos + size):
-        code = code << 21 | ord(text[index])
+        character: i64 = ord(text[index])
+        if character > 127:
+            return 0
+        code = code << 7 | character
     return code

@@ -15,7 +15,7 @@ Step: TypeAlias = "tuple[str, OpAttributes, Type, tuple[int, ...]]"
 Outline: TypeAlias = "tuple[tuple[Type, ...], tuple[Step, ...]]"
 _MAX_OPS: Final = 16
 _MAX_BLOCKS: Final = 16
-_MAX_SEARCHED: Final = 6
+_UNUSED: Final = object()
 
 
 class Trail:
@@ -24,27 +24,32 @@ class Trail:
     Whoever owns the tree may keep a `note` at each node.
     """
 
-    __slots__ = ("_first", "_key", "_others", "_sibling", "note")
+    __slots__ = ("_first", "_first_key", "_others", "_second", "_second_key", "note")
 
-    def __init__(self, key: object = None) -> None:
+    _first: Trail
+    _second: Trail
+
+    def __init__(self) -> None:
         self.note: object = None
-        self._key = key
-        # The first few children are searched in turn, and the others are in a table.
-        self._first: Trail | None = None
-        self._sibling: Trail | None = None
+        # Most nodes have one child or two, and need no table.
+        self._first_key: object = _UNUSED
+        self._second_key: object = _UNUSED
         self._others: dict[object, Trail] | None = None
 
     def then(self, key: object) -> Trail:
         """This trail and one more object, which is equal only to itself."""
-        child, count = self._first, 0
-        while child is not None:
-            if child._key is key:
-                return child
-            child, count = child._sibling, count + 1
-        if count == _MAX_SEARCHED:
+        if key is self._first_key:
+            return self._first
+        return self._second if key is self._second_key else self._another(key)
+
+    def _another(self, key: object) -> Trail:
+        if self._others is not None or self._second_key is not _UNUSED:
             return self.then_equal(key)
-        child = Trail(key)
-        child._sibling, self._first = self._first, child
+        child = Trail()
+        if self._first_key is _UNUSED:
+            self._first_key, self._first = key, child
+        else:
+            self._second_key, self._second = key, child
         return child
 
     def then_equal(self, key: object) -> Trail:

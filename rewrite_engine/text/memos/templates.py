@@ -142,11 +142,12 @@ class Templates:
         if syntax is not None and not syntax.definition.replayable:
             return Template(op, self._draft(op))
         draft = self._varied(op)
-        if draft is None and (self._misses < _EAGER_TEMPLATES or form.note):
+        # A symbol is defined just once.
+        recurs = "sym_name" not in op.attrs.all
+        if draft is None and recurs and (self._misses < _EAGER_TEMPLATES or form.note):
             draft = self._general(op, op.attrs)
         template = Template(op, draft or self._draft(op))
-        # A symbol is defined just once.
-        form.note = draft is None or "sym_name" in op.attrs.all or template
+        form.note = template if recurs and draft is not None else True
         return template
 
     def _form(self, named: Trail, op: Op) -> Trail | None:

@@ -80,6 +80,11 @@ def is_empty(line: str) -> bool:
     return line.lstrip(" \t\r")[:2] in ("", "//")
 
 
+def in_name(code: i64) -> bool:
+    """Whether this is a letter, a digit, or one of `_$-.`."""
+    return 97 <= code <= 122 or 48 <= code <= 57 or 65 <= code <= 90 or code in (95, 36, 45, 46)
+
+
 def past_indent(text: str, pos: i64) -> i64:
     size: i64 = len(text)
     while pos < size and ((code := ord(text[pos])) == 32 or code == 9):
@@ -111,7 +116,7 @@ class Words:
         spelling: i64 = 0
         code: i64 = ord(text[end])
         named = not 48 <= code <= 57
-        while 48 <= code <= 57 or (named and (97 <= code <= 122 or 65 <= code <= 90 or code in (95, 36, 45, 46))):
+        while 48 <= code <= 57 or (named and in_name(code)):
             spelling = (spelling << 7 | code) & _SPELLING_BITS
             end += 1
             code = ord(text[end])

@@ -80,7 +80,7 @@ def types_agree(left: Sequence[Type], right: Sequence[Type], *, elements: bool =
             return types_agree(a.types, b.types, elements=elements)
         return a is b
 
-    return len(left) == len(right) and all(map(same, left, right))
+    return tuple(left) == tuple(right) or (len(left) == len(right) and all(map(same, left, right)))
 
 
 def listed(types: Iterable[Type]) -> str:

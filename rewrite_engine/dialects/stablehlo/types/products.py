@@ -45,10 +45,11 @@ def dot_general(operands: Tensors, attrs: Attrs) -> Types:
         extents = [shape[axis] for axis in batching], [shape[axis] for axis in contracting]
         sides.append((*extents, without(shape, batching + contracting)))
     (batch, summed, rows), (other_batch, other_summed, columns) = sides
-    require(compatible(batch, other_batch), f"the batching dimensions of {listed(operands)} must match")
+    if not compatible(batch, other_batch):
+        raise Invalid(f"the batching dimensions of {listed(operands)} must match")
     # A sparse operand is stored compressed along a contracting dimension.
-    if not attrs.get("sparsity_config"):
-        require(compatible(summed, other_summed), f"the contracting dimensions of {listed(operands)} must match")
+    if not attrs.get("sparsity_config") and not compatible(summed, other_summed):
+        raise Invalid(f"the contracting dimensions of {listed(operands)} must match")
     return shaped_like(operands[0], (*map(max, batch, other_batch), *rows, *columns))
 
 
