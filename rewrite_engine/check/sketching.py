@@ -164,7 +164,7 @@ class PatternSketch(Sketch):
         for index, pattern in enumerate(operand_patterns(last and last.operands, 0, len(results), len(results))):
             with builder.at(str(index)):
                 if pattern is None and (step := steps[index]):
-                    yielded.append(self._step(block, step))
+                    yielded.append(self._step(block, step, results[index]))
                 elif lodger and index == steps.index(None):
                     yielded.append(lodger)
                 else:
@@ -172,11 +172,12 @@ class PatternSketch(Sketch):
         builder.end(block, last.definition.name if last and last.definition else terminator, yielded)
         self._yielded = [value.type for value in yielded]
 
-    def _step(self, block: Block, step: Step) -> Value:
+    def _step(self, block: Block, step: Step, result: Type) -> Value:
         builder = self.builder
         operands: list[Value] = [block.arguments[position] for position in step.operands]
         if step.number is not None:
-            operands.append(builder.value(None, operands[0].type, step.number, step.name))
+            type = operands[0].type if operands else result
+            operands.append(builder.value(None, type, step.number, step.name or self.definition.name))
         return builder.simple_op(step.name, operands, step.attributes) if step.name else operands[0]
 
     def wanted(self, name: str) -> Any:

@@ -28,6 +28,10 @@ class Step(NamedTuple):
     number: int | None = None
 
 
+# The test of a loop that has no trip.
+NEVER = Step("", (), number=0)
+
+
 class Sketch(ABC):
     """Types here are static: they are the ones that values will have when the program runs.
 
@@ -181,14 +185,22 @@ def concatenating(name: str) -> Sampler:
     return sample
 
 
+def passing(s: Sketch, count: int) -> list[Step | None]:
+    """Some of the values that a region gives are its arguments in those places."""
+    likelihood = s.draws.pick((0.0, 0.5, 1.0))
+    return [Step("", [lane]) if s.draws.chance(likelihood) else None for lane in range(count)]
+
+
 def counting(
     s: Sketch, test: Step, add: str, counter: Type, sign: int = 1
 ) -> tuple[list[Type], Step, list[Step | None]]:
     """For a loop whose last operand counts its turns: the types that it carries, its test, and its next values."""
     last = s.count(s.position + 2 - s.draws.chance(0.1), s.position + 3) - 1
     types = s.operands([*[s.result] * last, counter], [*[None] * last, s.draws.pick((0, 0, 1, -1))])
+    if s.draws.chance(0.15):
+        return types, NEVER, passing(s, last + 1)
     test = test._replace(operands=[last], number=sign * s.draws.pick((2, 0, 1, 3)))
-    return types, test, [*[None] * last, Step(add, [last], number=sign * s.draws.pick((1, 1, 2)))]
+    return types, test, [*passing(s, last), Step(add, [last], number=sign * s.draws.pick((1, 1, 2)))]
 
 
 def sliding(s: Sketch, count: int, dilating: bool = True) -> tuple[int, int, int, int, int, int]:

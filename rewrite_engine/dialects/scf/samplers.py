@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from rewrite_engine.ir.types import I1, I8, I32, INDEX, FloatType, Type
-from rewrite_engine.sampling.sketch import Sketch, Step
+from rewrite_engine.sampling.sketch import NEVER, Sketch, Step, passing
 
 
 def combining(element: Type, s: Sketch, first: int, second: int) -> Step:
@@ -68,9 +68,10 @@ def _while(s: Sketch) -> None:
     last = s.count(s.position + 1, s.position + 3) - 1
     s.results = types = s.operands([*[s.result] * last, I32], [*[None] * last, s.draws.pick((0, 0, 1))])
     test = Step("arith.cmpi", [last], {"predicate": "slt"}, s.draws.pick((2, 0, 1, 3)))
-    passed = [Step("", [lane]) if s.draws.chance(0.6) else None for lane in range(last)]
-    s.region(types, "scf.condition", [I1, *types], [test, *passed, Step("", [last])], "in order")
-    s.region(types, "scf.yield", types, [*[None] * last, Step("arith.addi", [last], number=1)], "in order")
+    ends_at_once, step = s.draws.chance(0.15), Step("arith.addi", [last], number=1)
+    before = [NEVER if ends_at_once else test, *passing(s, last), Step("", [last])]
+    s.region(types, "scf.condition", [I1, *types], before, "in order")
+    s.region(types, "scf.yield", types, passing(s, last + 1) if ends_at_once else [*passing(s, last), step], "in order")
 
 
 SAMPLERS = {

@@ -34,6 +34,8 @@ class HloDomain(Domain):
             t is I1 or isinstance(t, ComplexType) for t in map(element_type, types)
         ):
             raise Invalid("these bits have no portable layout")
+        if self.op in ("dot", "dot_general", "convolution") and element_type(types[0]) is not element_type(types[1]):
+            raise Invalid("the factors of a product have one element type")
 
 
 DOMAIN = HloDomain

@@ -164,7 +164,10 @@ def _indexing(s: Sketch, windows: Shape, batch: Shape, fit: Shape | None) -> tup
     rank = len(windows) + draws.below(3) if fit is None else len(fit)
     unit = draws.axes(rank, rank - len(windows))
     sizes = inserted(windows, unit, [1] * len(unit))
-    whole = [size + draws.below(3) for size in sizes] if fit is None else list(fit)
+    # Now and then the indices could take every row, and each window is all of its axis.
+    whole = list(inserted(windows, unit, [draws.pick(batch or (1,)) for _ in unit]) if fit is None else fit)
+    if fit is None and draws.chance(0.6):
+        whole = [size + draws.below(3) for size in sizes]
     paired = unit[:1] if unit and batch and draws.chance(0.2) else ()
     partner = tuple([draws.below(len(batch)) for _ in paired])
     for axis, other in zip(paired, partner, strict=True):
