@@ -36,6 +36,7 @@ from rewrite_engine.sampling.sketch import (
     transposing,
     window,
     with_element,
+    with_size,
 )
 
 _INDICES = (I32, I64, I32, I8, *UNSIGNED)
@@ -196,6 +197,14 @@ def _gather(s: Sketch) -> None:
         s.set(slice_sizes=sizes)
     else:
         _vectors(s, sizes)
+
+
+def _torch_index_select(s: Sketch) -> None:
+    axis, rows = s.draws.below(s.rank), s.draws.size()
+    s.set(dim=axis, batch_dims=0)
+    s.shaped_operand(with_size(s.shape, axis, rows))
+    taken = tuple([s.draws.below(rows) for _ in range(s.shape[axis])])
+    s.operand(TensorType([len(taken)], s.draws.pick(_INDICES)), taken)
 
 
 def _combine(s: Sketch, count: int) -> None:
@@ -400,6 +409,7 @@ SAMPLERS = by_name(
         "dynamic_update_slice": _dynamic_update_slice,
         "pad dynamic_pad": _pad,
         "gather dynamic_gather": _gather,
+        "torch_index_select": _torch_index_select,
         "scatter": _scatter,
         "reduce": _reduce,
         "reduce_window": _reduce_window,
