@@ -34,11 +34,9 @@ _NONE_WRITTEN: Final[list[Region]] = []
 class _Pending:
     """An op of several lines, of which some have been passed. One of these serves all such ops at one depth."""
 
-    __slots__ = ("braces", "frame", "inner", "line", "outer", "regions", "row")
+    __slots__ = ("braces", "frame", "line", "regions", "row")
 
-    def __init__(self, outer: _Pending | None) -> None:
-        self.outer = outer
-        self.inner: _Pending | None = None
+    def __init__(self) -> None:
         self.row = Row()
         self.regions: list[Region] = []
         # The offsets of the braces around those regions.
@@ -67,8 +65,9 @@ class LineMemo:
         self._dialect = ""
         self._known = Known(scanner, self._words, builder.boundaries)
         self._dialects = {"": self._known}
-        # The innermost op with a region that was opened here. The outermost of these stands for none.
-        self._pending = _Pending(None)
+        # The first `_open` of these have a region that was opened here. The others are spare.
+        self._pending: list[_Pending] = []
+        self._open: i64 = 0
         # The line that comes next, if it is known, and its words. An op is made once that line shows it has ended.
         self._line: Line | None = None
         self._row = Row()
@@ -145,7 +144,9 @@ class LineMemo:
                 return True
             self._row, self._spare = row, self._row
         if line is _CLOSING:
-            pending = self._pending
+            if not self._open:
+                return False
+            pending = self._pending[self._open - 1]
             if pending.frame is not builder.frame or (following := pending.line.following) is None:
                 return False
             line = following.match(self._words, row.pos, pending.row)
@@ -157,7 +158,9 @@ class LineMemo:
         if line.following is None or builder.frame.depth >= _MAX_DEPTH:
             return False
         builder.block()
-        pending = self._pending.inner = self._pending.inner or _Pending(self._pending)
+        if self._open == len(self._pending):
+            self._pending.append(_Pending())
+        pending = self._pending[self._open]
         pending.row, self._row = row, pending.row
         pending.regions.clear()
         pending.braces.clear()
@@ -176,7 +179,7 @@ class LineMemo:
         if line.opening is not None:
             pending.braces.append(row.end - line.opening.margin)
             pending.frame, pending.line = self._builder.open(line.opening.owner), line
-            self._pending = pending
+            self._open += 1
             self._enter(line.opening.arguments, row)
             return True
         boundaries = root = self._builder.boundaries
@@ -198,11 +201,11 @@ class LineMemo:
         self._look(row.end)
 
     def _close(self, brace: int) -> _Pending:
-        pending = self._pending
-        assert pending.outer is not None
+        self._open -= 1
+        pending = self._pending[self._open]
         pending.regions.append(self._builder.close())
         pending.braces.append(brace)
-        self._pending = pending.outer
+        pending.frame = None
         return pending
 
     def _hand_back(self, pending: _Pending) -> None:
