@@ -19,7 +19,7 @@ from rewrite_engine.rules.runtime.coercing import spread
 from rewrite_engine.rules.runtime.planning import Plan
 from rewrite_engine.rules.runtime.reading import BODY, NUMBER, OBSTACLE, PRODUCER
 from rewrite_engine.rules.runtime.running import MIXED_TYPES, Run, closes_cycle, mixes_types
-from rewrite_engine.rules.runtime.support import other_attributes, types_of
+from rewrite_engine.rules.runtime.support import types_of
 from rewrite_engine.rules.runtime.values import Data, Declined, TypeChanged, describe
 
 # Added to the progress of an attempt that has matched its whole source, and again once its clauses hold.
@@ -317,7 +317,7 @@ class ReferenceMatcher:
                         yield from self._rest_of_op(pattern, op, done)
 
     def _rest_of_op(self, pattern: model.Operation, op: Op, state: State) -> Iterator[State]:
-        others = other_attributes(op, tuple(field.name for field in pattern.attributes))
+        others = self.read.other_attributes(op, tuple(field.name for field in pattern.attributes))
         for found in self._match(pattern.other_attributes or model.Anything(pattern.span), others, state):
             inside = found._replace(kind="region")
             parts = (*op.regions, *op.successors)

@@ -195,7 +195,7 @@ class Lowering:
         for field in node.attributes:
             self._field(field, f"read.attribute({op}, {field.name!r})")
         if node.other_attributes:
-            others = self.output.runtime("support", "other_attributes")
+            others = "read.other_attributes"
             self._match(node.other_attributes, f"{others}({op}, {tuple(f.name for f in node.attributes)!r})", "others")
         if node.regions:
             self._items(node.regions, self._let(self.host.temporary("parts"), f"{op}.regions + {op}.successors", span))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Final
 
 from rewrite_engine.ir.attributes import Attribute, FloatAttr, IntegerAttr, OpAttributes
-from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, Invalid
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.ops import Block, Op, Region, Result, Value
 from rewrite_engine.ir.rewriter import Rewriter
@@ -206,6 +206,19 @@ class Reader:
             if found is None or not is_unknown(found):
                 key.value = plain
         return plain
+
+    def other_attributes(self, op: Op, named: tuple[str, ...]) -> dict[str, Data]:
+        """The attributes of an op but for those that a pattern has named."""
+        key = self._attributes.then(named).then(op.attrs)
+        others: dict[str, Data] = {} if key.value is NOTHING else key.value
+        if key.value is NOTHING:
+            known = True
+            for name, item in op.attrs.all.items():
+                if name not in named:
+                    others[name] = decode(ANY_ATTRIBUTE, item) if is_unknown(item) else item
+                    known = known and others[name] is item
+            key.value = others if known else NOTHING
+        return others
 
     def holder(self, name: str) -> str:
         """For the name of a constant op, the attribute that holds its value. It is empty for any other op."""

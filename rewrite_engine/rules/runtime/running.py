@@ -164,6 +164,8 @@ class Candidate:
 
 def closes_cycle(root: Op, matched: tuple[Op, ...]) -> bool:
     """Whether the match uses its own root, as ops may in a graph region. No rule means to rewrite such a loop."""
+    if root.uses == 1 and isinstance(root.links, Op):
+        return root.links is root or any(op is root.links for op in matched)
     if _uses(root, root):
         return True
     for op in matched:  # noqa: SIM110
@@ -174,11 +176,15 @@ def closes_cycle(root: Op, matched: tuple[Op, ...]) -> bool:
 
 def mixes_types(new: Draft) -> bool:
     """Rules count on the operands of an op like `arith.addi` having one type. Only a conversion must take any."""
-    for op in (new.read.root, *new.read.matched):
-        definition = new.registry.get(op.name)
-        if definition is not None and definition.mixes_types(op):
-            return new.stage.mode == "greedy"
-    return False
+    read = new.read
+    return not new.converting and (_mixes_types(read, read.root) or any(_mixes_types(read, op) for op in read.matched))
+
+
+def _mixes_types(read: Reader, op: Op) -> bool:
+    if all(value.type is op.operands[0].type for value in op.operands):
+        return False
+    definition = read.registry.get(op.name)
+    return definition is not None and definition.mixes_types(op)
 
 
 def _uses(user: Op, op: Op) -> bool:
@@ -237,22 +243,32 @@ class Run:
 
     def visit(self, op: Op) -> bool:
         """Fire the first rule that applies at an op, and say whether one did. If none did, no label is used up."""
+        candidates = self._candidates_for(op)
+        if not candidates and self._matcher is None:
+            return False
         self.read.start(op)
         labels = self.new.labels
         count = labels.count
-        if self.match(op) if self._matcher is None else self._matcher(self, op):
+        if self._try(candidates, op) if self._matcher is None else self._matcher(self, op):
             return True
         labels.count = count
         return False
 
     def match(self, op: Op) -> bool:
+        """What `visit` does in a stage without a `matcher`, for one that only looks on."""
+        return self._try(self._candidates_for(op), op)
+
+    def _candidates_for(self, op: Op) -> list[Candidate]:
         choice = self._choice(op.name)
         while not choice.is_final:
             name = op.operands[choice.position].name if choice.position < len(op.operands) else ""
             narrowed = choice.narrowed.get(name)
             choice = choice.narrow(name, bool(self.read.holder(name))) if narrowed is None else narrowed
+        return choice.candidates
+
+    def _try(self, candidates: list[Candidate], op: Op) -> bool:
         read = self.read
-        for candidate in choice.candidates:
+        for candidate in candidates:
             if candidate.may_apply(read, op) and candidate.match(read, candidate, op):
                 return True
             if self.new.pending or self.new.loose:

@@ -8,13 +8,13 @@ from typing import NoReturn
 
 from rewrite_engine.diagnostics import Span
 from rewrite_engine.ir.attributes import Attribute
-from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, Invalid, Registry
+from rewrite_engine.ir.definitions import Invalid, Registry
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.runtime.keys import NOTHING, is_plain
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Generated
-from rewrite_engine.rules.runtime.values import Data, Declined, decode, describe, is_unknown
+from rewrite_engine.rules.runtime.values import Data, Declined, describe
 from rewrite_engine.text.reader import parse_attribute, parse_type
 
 
@@ -47,14 +47,6 @@ def unmet(span: Span) -> NoReturn:
 
 def types_of(value: Value) -> tuple[Type, ...]:
     return value.result_types if isinstance(value, Op) else (value.type,)
-
-
-def other_attributes(op: Op, named: tuple[str, ...]) -> dict[str, Data]:
-    return {
-        name: decode(ANY_ATTRIBUTE, attribute) if is_unknown(attribute) else attribute
-        for name, attribute in op.attrs.all.items()
-        if name not in named
-    }
 
 
 def op_name(name: Data) -> str:

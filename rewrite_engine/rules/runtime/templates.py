@@ -21,9 +21,6 @@ from rewrite_engine.rules.runtime.values import A_REGION, Data, Items
 
 # Stands for a place or a label that there is none of.
 _NONE: Final = -1
-# Shared by the plans that leave them empty.
-_NO_OPS: Final[list[Op]] = []
-_NO_VALUES: Final[list[Value]] = []
 
 
 class _BlockShape:
@@ -61,11 +58,17 @@ class _OpShape:
         self.block = _NONE
         self.original = _NONE
         self.is_cast = False
+        # An op that only tells the root what to become serves again and again.
+        self.spare: Op | None = None
 
     def stamp(self, seen: Seen, root: Op, first: int) -> Op:
         operands = [_value(seen, place) for place in self.operands]
         label = "" if self.label == _NONE else label_of(first + self.label)
-        if len(self.types) == 1:
+        if self.spare is not None:
+            op = self.spare
+            op.operands = operands
+            seen.add(op)
+        elif len(self.types) == 1:
             op = Op(self.name, operands, self.attrs, self.types[0], label, UNPLACED)
             seen.add(op)
         else:
@@ -102,7 +105,8 @@ class Template:
         self.ops: list[_OpShape] = []
         self.built: list[int] = []
         self.top = _NONE
-        self.in_place = False
+        # Each stamp fills this in anew, since a plan is carried out before the next is made.
+        self.plan = Plan([], None, False, [], ())
         self.values: list[int] = []
         self.bindings: object = ()
         self.unverified: list[tuple[int, Site]] = []
@@ -122,10 +126,14 @@ class Template:
             op = shape.stamp(seen, root, first)
             if shape.is_cast:
                 new.read.types.casts.add(op)
-        built = [_op(seen, place) for place in self.built] if self.built else _NO_OPS
-        values = _NO_VALUES if self.in_place and self.flow is None else [_value(seen, place) for place in self.values]
-        top = None if self.top == _NONE else _op(seen, self.top)
-        plan = Plan(built, top, self.in_place, values, keys.thawed(self.bindings, seen))
+        plan = self.plan
+        if self.built:
+            plan.built = [_op(seen, place) for place in self.built]
+        if self.values or self.flow is not None:
+            plan.values = [_value(seen, place) for place in self.values]
+        if self.top != _NONE:
+            plan.top = _op(seen, self.top)
+        plan.bindings = keys.thawed(self.bindings, seen)
         if self.unverified:
             plan.unverified = {_op(seen, place): site for place, site in self.unverified}
         if self.flow is not None:
@@ -177,12 +185,14 @@ class _Abstraction:
             if op is plan.top and op not in shown and len(op.results) == len(root.results):
                 # It takes the root's.
                 shape.label = _NONE
+                if plan.in_place and op.outputs is None and not shape.is_cast:
+                    shape.spare = Op(op.name, [], op.attrs, op.type, "", UNPLACED)
             site = None if plan.unverified is None else plan.unverified.get(op)
             if site is not None and not self._speaks_for_all(op, op in outer, blocks):
                 template.unverified.append((self._place(op), site))
         template.built = [self._place(op) for op in plan.built]
         template.top = _NONE if plan.top is None else self._place(plan.top)
-        template.in_place = plan.in_place
+        template.plan.in_place = plan.in_place
         template.values = [self._place(value) for value in plan.values]
         if plan.flow is not None:
             splices = [(self._place(op), index) for op, index in plan.flow.splices]
