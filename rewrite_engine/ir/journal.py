@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Final, TypeVar
 
-from rewrite_engine.ir.ops import Argument, Block, Location, Op, Value
+from rewrite_engine.ir.ops import Argument, Block, Op, Origin, Value
 
 if TYPE_CHECKING:
     from mypy_extensions import u8
@@ -168,20 +168,19 @@ class Rewired(Entry):
 class Became(Entry):
     """An op turns into another with the same results, so that its users need not change."""
 
-    __slots__ = ("attrs", "loc", "name", "operands")
+    __slots__ = ("attrs", "name", "operands", "origin")
 
-    def __init__(self, op: Op, name: str, attrs: OpAttributes, operands: list[Value], loc: Location) -> None:
+    def __init__(self, op: Op, name: str, attrs: OpAttributes, operands: list[Value], origin: Origin) -> None:
         self.op = op
         self.applied = False
         self.name = name
         self.attrs = attrs
         self.operands = operands
-        self.loc = loc
+        self.origin = origin
 
     def swap(self) -> None:
         op = self.op
-        # This comes first, since `Op.loc` is a property and so a call.
-        op.loc, self.loc = self.loc, op.loc
+        op.origin, self.origin = self.origin, op.origin
         op.name, self.name = self.name, op.name
         op.attrs, self.attrs = self.attrs, op.attrs
         op.operands, self.operands = self.operands, op.operands

@@ -23,6 +23,9 @@ if TYPE_CHECKING:
 # An offset into the module's source, a location attribute, or a tuple of these that stands for their fusion.
 Location: TypeAlias = "int | Attribute | tuple[Location, ...]"
 
+# How an op keeps its location. None stands for its `pos`, and some ops for the fusion of theirs, last first, with that.
+Origin: TypeAlias = "Location | tuple[Op, ...] | None"
+
 # Ops with more operands than this are never searched operand by operand on a hot path.
 WIDE: Final = 32
 # Stands in `Op.type` where `outputs` has the results.
@@ -146,7 +149,7 @@ class Op(Value):
     """
 
     __slots__ = (
-        "_loc", "attrs", "block", "is_top", "live", "next", "operands", "outputs", "pos", "prev", "regions",
+        "attrs", "block", "is_top", "live", "next", "operands", "origin", "outputs", "pos", "prev", "regions",
         "successors",
     )  # fmt: skip
     __deletable__ = ("block", "next", "prev")
@@ -165,7 +168,7 @@ class Op(Value):
         self.type = type
         self.label = label
         self.pos = pos
-        self._loc: Location | None = None
+        self.origin: Origin = None
         self.uses = 0
         self.watched = False
         self.live = 0
@@ -207,12 +210,16 @@ class Op(Value):
 
     @property
     def loc(self) -> Location:
-        """Until one is set, this is `pos`, which then needs no object of its own."""
-        return self.pos if self._loc is None else self._loc
+        origin = self.origin
+        if origin is None:
+            return self.pos
+        if isinstance(origin, tuple) and origin and isinstance(origin[0], Op):
+            return (*[cast(Op, op).pos for op in reversed(origin)], self.pos)
+        return cast("Location", origin)
 
     @loc.setter
     def loc(self, location: Location) -> None:
-        self._loc = location
+        self.origin = location
 
     @property
     def producer(self) -> Op:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
 from rewrite_engine.ir.attributes import DialectAttr, OpAttributes
 from rewrite_engine.ir.dense import ResourceAttr
@@ -16,20 +16,20 @@ _KEY = r'"([^"]*)"|([\w$.]+)'
 _ELIDED = "__elided__"
 
 
-def parts(items: Iterable[object], aliases: Mapping[str, Interned]) -> Iterator[Interned]:
+def parts(items: Iterable[object], aliases: Mapping[str, Interned]) -> list[Interned]:
     """These and all that they hold, each once. One that is kept as text holds the aliases that it names."""
-    seen: set[Interned] = set()
+    seen: dict[Interned, None] = {}
     stack: list[object] = list(items)
     while stack:
         part = stack.pop()
         if isinstance(part, tuple):
             stack += part
         elif isinstance(part, Interned) and part not in seen:
-            seen.add(part)
-            yield part
+            seen[part] = None
             stack += part.all.values() if isinstance(part, OpAttributes) else part.fields
             if isinstance(part, (DialectAttr, DialectType)):
                 stack += map(aliases.get, re.findall(_ALIAS, part.text))
+    return list(seen)
 
 
 def resource_keys(items: Iterable[object], aliases: Mapping[str, Interned]) -> set[str]:
@@ -38,7 +38,7 @@ def resource_keys(items: Iterable[object], aliases: Mapping[str, Interned]) -> s
     for part in parts(items, aliases):
         if isinstance(part, ResourceAttr):
             keys.add(part.key)
-        elif isinstance(part, DialectAttr | DialectType):
+        elif isinstance(part, (DialectAttr, DialectType)):
             keys.update([string or word for string, word in re.findall(_KEY, part.text)])
     return keys
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from rewrite_engine.ir.journal import Became, Entry, Erased, Inserted, Journal, Moved, Relabelled, Retyped, Rewired
-from rewrite_engine.ir.ops import WIDE, Location, Op, Result, Value
+from rewrite_engine.ir.ops import WIDE, Op, Origin, Result, Value
 from rewrite_engine.ir.order import Order
 
 if TYPE_CHECKING:
@@ -87,10 +87,10 @@ class Rewriter:
             for result in op.outputs:
                 self.make(Relabelled(op, result, f"{label}#{result.index}"))
 
-    def update(self, op: Op, name: str, attrs: OpAttributes, operands: list[Value], loc: Location) -> None:
+    def update(self, op: Op, name: str, attrs: OpAttributes, operands: list[Value], origin: Origin) -> None:
         """Turn `op` into another op with the same results."""
         former = op.operands
-        self.make(Became(op, name, attrs, operands, loc))
+        self.make(Became(op, name, attrs, operands, origin))
         self.touched.append(op)
         self.collect(former)
 

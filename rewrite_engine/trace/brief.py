@@ -10,6 +10,7 @@ from rewrite_engine.ir.dense import DenseAttr, SparseAttr
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.rules.runtime.values import describe
+from rewrite_engine.text.memos.templates import Templates
 from rewrite_engine.text.op_printer import REGION_MARK, OpPrinter
 from rewrite_engine.text.printer import result_names
 
@@ -46,6 +47,7 @@ class Brief(OpPrinter):
         self.registry = registry
         self._line, self._term = width, width * TERM // LINE
         self._shown: dict[Interned, str] = {}
+        self._templates = Templates(self, "", True)
 
     def show(self, item: Interned) -> str:
         if item not in self._shown:
@@ -78,7 +80,10 @@ class Brief(OpPrinter):
     def _either_form(self, op: Op) -> str:
         try:
             self.generic = False
-            return self.op_text(op, "")[0]
+            if op.regions or op.successors:
+                return self.op_text(op, "")[0]
+            template, self.regions = self._templates.find(op), []
+            return "".join([template.head, *[op.operands[hole.index].label + hole.text for hole in template.holes]])
         except Exception:
             # Custom syntax counts on a valid op, and the middle of a conversion or the end of a failed run has others.
             self.generic = True

@@ -4,7 +4,7 @@ import re
 from functools import partial
 from statistics import geometric_mean
 
-from tests.benchmarks.measure import MLIR_OPT, command, race
+from tests.benchmarks.measure import MLIR_OPT, command, one_core, race
 from tests.benchmarks.table import attempt, bench, blank_row, require, timed_row
 from tests.support import ROOT
 
@@ -39,16 +39,20 @@ def compare(options, name, speeds, work):
     outputs = {build: options.folder / f"ours{index}.mlir" for index, build in enumerate(options.builds)}
     for build in options.builds:
         build.warm(name)
-    seconds = race(
+    racing = partial(
+        race,
         options,
         lambda: command(MLIR_OPT, *bench("passes")["PASSES"][name][1], path, "-o", theirs).seconds,
         lambda build: build.rwr("apply", "-r", name, path, "-o", outputs[build]).seconds,
     )
+    with one_core():
+        alone = racing(repeat=1)
+    seconds = racing()
     require(len({output.read_text() for output in outputs.values()}) == 1, "the two builds print different text")
     (ops, undone), (their_ops, their_undone) = census(outputs[options.builds[0]], name), census(theirs, name)
     require(undone <= their_undone, f"we leave {undone:,} of the ops in question, and the peer {their_undone:,}")
     require(ops >= their_ops / 2, f"we leave only {ops:,} ops, and the peer {their_ops:,}")
-    speeds.append([seconds[0] / ours for ours in seconds[1:]])
+    speeds.append([times[0] / ours for times in (seconds, alone) for ours in times[1:]])
     yield timed_row(work, "`mlir-opt`, C++ pass", seconds, "1x", f"{ops:,} ops left, the peer {their_ops:,}")
 
 
@@ -58,5 +62,7 @@ def rows(options):
         work = f"`rwr apply -r {name}`, {int(OPS * options.scale):,} ops"
         yield from attempt(options, work, partial(compare, options, name, speeds))
     if len(speeds) > 1:
-        compiled, uncompiled = (f"{geometric_mean(column):.2f}x" for column in zip(*speeds, strict=True))
-        yield f"Geometric mean of {len(speeds)} of the {len(UNDONE)}", "", "", "", compiled, "", uncompiled, "2x", ""
+        means = [f"{geometric_mean(column):.2f}x" for column in zip(*speeds, strict=True)]
+        yield f"Geometric mean of {len(speeds)} of the {len(UNDONE)}", "", "", "", means[0], "", means[1], "2x", ""
+        spread = f"Compiled, from {min(each[2] for each in speeds):.2f}x to {max(each[2] for each in speeds):.2f}x"
+        yield "The same with one core for each side", "", "", "", means[2], "", means[3], "", spread

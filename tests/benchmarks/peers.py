@@ -116,8 +116,8 @@ class Workload:
         require(found == self.left, f"one side left {found:,} ops, not {self.left:,}")
         return result
 
-    def ours(self, build):
-        return self.checked(build.rwr("apply", "-r", self.rules, self.input, "-o", self.output))
+    def ours(self, build, watched=False):
+        return self.checked(build.rwr("apply", "-r", self.rules, self.input, "-o", self.output, watched=watched))
 
     def our_pass(self, build):
         return self.checked(*build.worker("apply", self.rules, self.input))
@@ -157,7 +157,8 @@ def workloads(options):
 
 def peak(options, arguments, work):
     load = Workload(options, *arguments)
-    theirs, *ours = results = race(options, load.theirs, load.ours, repeat=1)
+    results = race(options, load.theirs, load.ours, repeat=1)
+    theirs, ours = results[0], [load.ours(build, watched=True) for build in options.builds]
     cells = [x for each in ours for x in (f"{each.megabytes:.0f} MB", f"{each.megabytes / theirs.megabytes:.2f} of it")]
     yield work, "`mlir-opt`", f"{theirs.megabytes:.0f} MB", *cells, "1 of it", load.evidence
     yield timed_row("The time of that run", "`mlir-opt`", [each.seconds for each in results], "2x", load.evidence)

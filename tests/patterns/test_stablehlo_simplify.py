@@ -56,7 +56,8 @@ def calls_to(size, count):
 
 
 @pytest.mark.parametrize(
-    ("size", "count", "inlined"), [(2, 50, True), (3, 50, False), (10, 2, True), (11, 2, False), (200, 1, True)]
+    ("size", "count", "inlined"),
+    [(1, 50, True), (2, 11, True), (2, 50, False), (3, 50, False), (10, 2, True), (11, 2, False), (200, 1, True)],
 )
 def test_inlining_adds_few_ops(size, count, inlined):
     assert ("@g" not in simplified(calls_to(size, count))) == inlined

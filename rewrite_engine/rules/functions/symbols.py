@@ -6,7 +6,6 @@ from rewrite_engine.ir.attributes import StringAttr
 from rewrite_engine.ir.copying import result_labels, same_op
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Value
-from rewrite_engine.ir.parts import holds_elided
 from rewrite_engine.ir.types import FunctionType, Type
 from rewrite_engine.rules.functions.types import type_of
 from rewrite_engine.rules.runtime.coercing import as_op
@@ -50,8 +49,7 @@ def define(new: Draft, op: Value) -> str:
     table = symbols.table_around(new.read.root)
     taken = symbols.find(table, stem)
     alike = symbols.defined.setdefault((table, asked), [])
-    is_known = not any(holds_elided(inner.attrs, new.read.module.aliases) for inner in op.walk())
-    for other in alike if is_known else ():
+    for other in () if new.read.twins.is_unknown(op) else alike:
         op.attrs = asked.replacing("sym_name", StringAttr(name := own_name(other.attrs)))
         if other.live and same_op(op, other):
             del new.pending[op]

@@ -7,7 +7,7 @@ typed between firings. The conversion removes or replaces the placeholders at it
 from __future__ import annotations
 
 from rewrite_engine.ir.journal import Headed
-from rewrite_engine.ir.ops import Argument, Block, Location, Op, Value
+from rewrite_engine.ir.ops import Argument, Block, Location, Op, Origin, Value
 from rewrite_engine.ir.reshaping import Reshaper
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.ir.types import Type
@@ -65,19 +65,19 @@ class Editor:
             rewriter.touched.append(root)
             return
         if plan.flow is not None:
-            self._commit_flow(root, _fused(root, matched), plan, plan.flow)
+            self._commit_flow(root, _origin(root, matched), plan, plan.flow)
             return
-        loc = root.loc if top is None and not plan.built else _fused(root, matched)
+        origin = None if top is None and not plan.built else _origin(root, matched)
         if top is not None and not plan.in_place:
             _take_labels(top, root)
         for op in plan.built:
-            _locate(op, root.pos, loc)
+            _locate(op, root.pos, origin)
             rewriter.insert(op, root if plan.homes is None else plan.homes.get(op, root))
         if plan.unverified is not None:
             for op, site in plan.unverified.items():
                 self.unverified[root if op is top and plan.in_place else op] = site
         if top is not None and plan.in_place:
-            rewriter.update(root, top.name, top.attrs, top.operands, loc)
+            rewriter.update(root, top.name, top.attrs, top.operands, origin)
             if top.outputs is not None or top.type is not root.type:
                 self._retype_results(root, top)
         else:
@@ -95,18 +95,18 @@ class Editor:
         rewriter, values, memory = self.rewriter, schedule.values, self.new.read.memory
         others = [root for root in schedule.roots if root is not fired.root]
         fired.matched, fired.others = (*others, *fired.matched), len(others)
-        loc, homes = _fused(fired.root, fired.matched), dict(schedule.steps)
+        origin, homes = _fusion(fired.root, fired.matched), dict(schedule.steps)
         # A name that rises above a region may meet a namesake inside it.
         renamed = {op for op, home in schedule.steps if op.live and memory.has_regions_between(home, op)}
         for root, top in (plan.tops or {}).items():
-            _locate(top, root.pos, loc)
+            _locate(top, root.pos, origin)
             if not memory.has_regions_between(homes[top], root):
                 _take_labels(top, root)
         for op, home in schedule.steps:
             if op.live:
                 rewriter.move(op, home, next(self.new.labels) if op in renamed else "")
             else:
-                _locate(op, fired.root.pos, loc)
+                _locate(op, fired.root.pos, origin)
                 rewriter.insert(op, home if plan.homes is None else plan.homes.get(op, home))
         self.unverified.update(plan.unverified or {})
         for root in values:
@@ -122,16 +122,16 @@ class Editor:
             self.retyped = True
             self._retype_blocks(top)
 
-    def _commit_flow(self, root: Op, loc: Location, plan: Plan, added: flow.Flow) -> None:
+    def _commit_flow(self, root: Op, origin: Origin, plan: Plan, added: flow.Flow) -> None:
         if plan.top is not None and plan.values:
             _take_labels(plan.top, root)
         values = plan.values
         placed = flow.add_blocks(self.new.read, self.shaper, root, added.blocks, plan.built, values)
         for op in plan.built:
-            _locate(op, root.pos, loc)
+            _locate(op, root.pos, origin)
             self.rewriter.insert(op, root if plan.homes is None else plan.homes.get(op, root))
         for op in placed:
-            _locate(op, root.pos, loc)
+            _locate(op, root.pos, origin)
             self.rewriter.insert(op, op.block.end)
         if plan.unverified is not None:
             self.unverified.update(plan.unverified)
@@ -229,23 +229,30 @@ def verify_each(program: Program, ops: list[Op]) -> None:
     verify_placement(repeated, program)
 
 
-def _fused(root: Op, matched: tuple[Op, ...]) -> Location:
+def _origin(root: Op, matched: tuple[Op, ...]) -> Origin:
+    """For ops at the root's `pos`. Mostly the matched ops themselves can stand for it, and no object is made."""
+    if not matched:
+        return root.origin
+    if root.origin is None and all(inner.origin is None for inner in matched):
+        return matched
+    return _fusion(root, matched)
+
+
+def _fusion(root: Op, matched: tuple[Op, ...]) -> Location:
     loc = root.loc
-    if len(matched) == 2:
-        return matched[1].loc, matched[0].loc, loc
     for inner in matched:
         loc = (inner.loc, loc)
     return loc
 
 
-def _locate(op: Op, pos: int, loc: Location) -> None:
+def _locate(op: Op, pos: int, origin: Origin) -> None:
     if op.pos == UNPLACED:
-        op.pos, op.loc = pos, loc
+        op.pos, op.origin = pos, origin
     for region in op.regions:
         for block in region.blocks:
             inner = block.end.next
             while inner is not block.end:
-                _locate(inner, pos, loc)
+                _locate(inner, pos, origin)
                 inner = inner.next
 
 

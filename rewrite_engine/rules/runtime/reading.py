@@ -52,7 +52,7 @@ class Reader:
         self.dependence = Dependence(rewriter)
         self.symbols = Symbols(module, rewriter)
         self.branches = Branches(rewriter)
-        self._twins = Twins(module, rewriter, self.watchers)
+        self.twins = Twins(module, rewriter, self.watchers)
         self.types = TypeConverter(self.registry)
         # The results of computations on forms alone, by what went into them.
         self.memo = Key()
@@ -256,7 +256,7 @@ class Reader:
         return constants
 
     def earlier_twin(self, op: Op) -> Op | None:
-        return self._twins.earlier(op, not op.operands and bool(self.holder(op.name)))
+        return self.twins.earlier(op, not op.operands and bool(self.holder(op.name)))
 
     def operand_groups(self, op: Op) -> list[Data]:
         """One item for each declared operand: a value, a list of values, or None for an absent optional one."""

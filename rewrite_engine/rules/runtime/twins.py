@@ -109,8 +109,11 @@ class Twins:
         op = self._first.get(key)
         if op is None or not op.live or self._key(op) != key:
             return None
-        is_unknown = any(self._holds_elided(inner) for inner in op.nested()) if op.regions else self._holds_elided(op)
-        return None if is_unknown else op
+        return None if self.is_unknown(op) else op
+
+    def is_unknown(self, op: Op) -> bool:
+        """Whether it holds a constant whose elements were elided."""
+        return any(self._holds_elided(inner) for inner in op.nested()) if op.regions else self._holds_elided(op)
 
     def _holds_elided(self, op: Op) -> bool:
         found = self._elided.get(op.attrs)
