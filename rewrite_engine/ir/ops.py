@@ -210,12 +210,7 @@ class Op(Value):
 
     @property
     def loc(self) -> Location:
-        origin = self.origin
-        if origin is None:
-            return self.pos
-        if isinstance(origin, tuple) and origin and isinstance(origin[0], Op):
-            return (*[cast(Op, op).pos for op in reversed(origin)], self.pos)
-        return cast("Location", origin)
+        return self.pos if self.origin is None else location_of(self.origin, self.pos)
 
     @loc.setter
     def loc(self, location: Location) -> None:
@@ -387,6 +382,12 @@ class Region:
     def append(self, block: Block) -> None:
         block.region = self
         self.blocks.append(block)
+
+
+def location_of(origin: Origin, pos: int) -> Location:
+    if isinstance(origin, tuple) and origin and isinstance(origin[0], Op):
+        return (*[op.pos for op in reversed(origin)], pos)
+    return pos if origin is None else cast("Location", origin)
 
 
 def location_parts(location: Location) -> list[int | Attribute]:

@@ -20,7 +20,7 @@ from rewrite_engine.ir.dense import Blob
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.journal import Became, Entry, Erased, Headed, Inserted, Listed, Moved, Retyped, Rewired
 from rewrite_engine.ir.locations import CallSiteLoc, FusedLoc, LocationAttr, NameLoc, children_first
-from rewrite_engine.ir.ops import Argument, Block, Location, Op, Result, Value
+from rewrite_engine.ir.ops import Argument, Block, Location, Op, Result, Value, location_of
 from rewrite_engine.ir.types import Type
 from rewrite_engine.opdef.declare import declare
 from rewrite_engine.rules.runtime.stages import CANCEL_CASTS, ERASE_UNUSED, RuleInfo
@@ -155,7 +155,7 @@ class _Encoder:
             case Headed():
                 self.edits.append(["header", self.number(entry.block), entry.label, self._arguments(entry.arguments)])
             case Became():
-                self._become(op, entry.name, entry.attrs, entry.operands, entry.loc)
+                self._become(op, entry.name, entry.attrs, entry.operands, location_of(entry.origin, op.pos))
             case Retyped():
                 self.edits.append(["type", self._value(entry.value), self._term(entry.type)])
             case Rewired():
