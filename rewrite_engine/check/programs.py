@@ -6,25 +6,21 @@ Types are static throughout, and only their spelling is made dynamic, so the sha
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import count
+from collections.abc import Mapping, Sequence
 from math import prod
 from typing import Any, NamedTuple
 
 from rewrite_engine import sampling
-from rewrite_engine.check.constants import Constants, constant_attribute
+from rewrite_engine.check.constants import constant_attribute
 from rewrite_engine.check.demands import Demands
+from rewrite_engine.check.drafts import Draft
 from rewrite_engine.check.sketching import PatternSketch
-from rewrite_engine.check.surroundings import Surroundings, is_buffer, name_function
-from rewrite_engine.diagnostics import Source
-from rewrite_engine.interpreter.arguments import leaf_types
-from rewrite_engine.ir.attributes import NO_ATTRIBUTES
+from rewrite_engine.check.surroundings import Surroundings, name_function
 from rewrite_engine.ir.copying import Copier
 from rewrite_engine.ir.definitions import Invalid, OpDef, Registry
 from rewrite_engine.ir.interned import memoized
 from rewrite_engine.ir.journal import Journal
-from rewrite_engine.ir.ops import Block, Op, Region, Value
+from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.ir.types import (
     DYNAMIC,
@@ -36,7 +32,7 @@ from rewrite_engine.ir.types import (
     VectorType,
     element_type,
 )
-from rewrite_engine.ir.verifier import verify_dominance, verify_op, verify_placement
+from rewrite_engine.ir.verifier import verify_dominance, verify_placement
 from rewrite_engine.numerics.calls import find_kernel
 from rewrite_engine.rules import model
 from rewrite_engine.rules.reference import ReferenceMatcher
@@ -45,7 +41,7 @@ from rewrite_engine.rules.runtime.running import Run
 from rewrite_engine.rules.runtime.stages import Stage
 from rewrite_engine.sampling import domains
 from rewrite_engine.sampling.draws import Choices, Draws
-from rewrite_engine.sampling.general import encoded, from_signature, inferred_types, result_type
+from rewrite_engine.sampling.general import from_signature, result_type
 from rewrite_engine.sampling.sketch import shape_in
 from rewrite_engine.text.module import Module
 from rewrite_engine.text.printer import op_text
@@ -59,7 +55,6 @@ _BLURS = (None, "all", "all", "first", "some", "some", *[None] * 8)
 ALL_DYNAMIC: Choices = {("/blur", 0): _BLURS.index("all")}
 # The choice of the element type of the root.
 ROOT_ELEMENT = ("/root/type", 0)
-_SOURCE = Source("", "<generated>")
 
 
 class Program(NamedTuple):
@@ -110,8 +105,8 @@ def _has_constants(type: Type) -> bool:
     return isinstance(type, TensorType | VectorType) or (type in domains.ELEMENTS and not isinstance(type, ComplexType))
 
 
-class Builder:
-    """Builds one program. `actual` has the type that each value will have when it runs.
+class Builder(Draft):
+    """Builds one program.
 
     With `trusts_names`, it makes up no body for a function or composite that the rule knows by name.
     """
@@ -125,27 +120,13 @@ class Builder:
         pins: Mapping[str, Any],
         trusts_names: bool,
     ) -> None:
+        super().__init__(ruleset.registry, draws, rule.syntax.approximate)
         self.rule = rule
         self.trusts_names = trusts_names
-        self.registry = registry = ruleset.registry
-        self.draws = draws
-        self.module = Module(_SOURCE, registry)
-        self.module.op = Op.create("builtin.module", [], NO_ATTRIBUTES, (), (), 0, [Region([Block()])])
-        self.module.op.activate()
-        self.body = self.block = Block()
-        self.function = self.new_function(self.body)
         matcher = matcher_on(self.module, ruleset)
         matcher.read.start(self.function)
         self.demands = Demands(clauses, matcher, draws, pins)
-        self.constants = Constants(draws, rule.syntax.approximate)
-        self.actual: dict[Value, Type] = {}
-        self.parameters: list[Parameter] = []
-        self.label = map("%{}".format, count()).__next__
-        # The values that a later operand may be too, each with the numbers that it must hold, if any.
-        self._reusable: list[tuple[Value, Any]] = []
         self._guests = 0
-        # Whether the current block cannot see the arguments of `main`, and whether its values may be computed.
-        self.isolated = self._computing = False
         # Whether the root is yet to be built, in the region of another op.
         self._lodging = False
         self._roots: list[Op] = []
@@ -154,61 +135,6 @@ class Builder:
             self._blur = draws.pick(_BLURS)
         styles = ("arguments",) * 6 + ("shared", "poison", "constants", "later constants", "mixed")
         self._leaves = draws.pick(styles + ("guests", "guests", "mixed") * bool(draws.hints.ops))
-
-    @contextmanager
-    def at(self, step: str) -> Iterator[None]:
-        outer, self.draws.place = self.draws.place, f"{self.draws.place}/{step}"
-        yield
-        self.draws.place = outer
-
-    def new_function(self, body: Block) -> Op:
-        function = Op.create("func.func", [], NO_ATTRIBUTES, (), (), 0, [Region([body])])
-        self.module.op.regions[0].blocks[0].append(function)
-        self.activate(function)
-        return function
-
-    @contextmanager
-    def inside(
-        self, block: Block, types: Sequence[tuple[Type, Type]], computing: bool, isolated: bool
-    ) -> Iterator[None]:
-        """`types` has the declared and the actual type of each argument."""
-        outer = self.block, self._reusable, self._computing, self.isolated
-        for declared, actual in types:
-            self.actual[block.add_argument(declared, self.label(), 0)] = actual
-        self._reusable = [*([] if isolated else self._reusable), *[(argument, None) for argument in block.arguments]]
-        self.block, self._computing, self.isolated = block, computing, isolated or self.isolated
-        yield
-        self.block, self._reusable, self._computing, self.isolated = outer
-
-    def visible(self, wanted: Callable[[Value], bool]) -> list[Value]:
-        return [value for value, _ in self._reusable if wanted(value)]
-
-    def activate(self, op: Op) -> None:
-        for inner in op.walk():
-            if not inner.live:
-                inner.activate()
-
-    def add(self, op: Op, actual: Sequence[Type]) -> Op:
-        self._check_sizes(actual)
-        domains.check_specified(self.registry, op)
-        self.block.append(op)
-        self.activate(op)
-        self.actual.update(zip(op.results, actual, strict=True))
-        self._reusable += [(result, None) for result in op.results if is_buffer(result)]
-        return op
-
-    def _check_sizes(self, types: Sequence[Type]) -> None:
-        if any(isinstance(type, ShapedType) and (type.size or 0) > self.draws.most_elements for type in types):
-            raise Invalid("it is too large")
-
-    def end(self, block: Block, terminator: str, operands: Sequence[Value]) -> None:
-        definition = self.registry.get(terminator)
-        if definition is None:
-            raise Invalid("nothing says how its region ends")
-        op = definition.build(operands, [], {}, self.label, 0)
-        if definition.implied_regions:
-            op = definition.build(operands, [], {}, self.label, 0, definition.implied_regions(op, self.label))
-        block.append(op)
 
     def blurred(self, type: Type, user: str) -> Type:
         """The type with those sizes hidden that this program leaves dynamic."""
@@ -299,12 +225,6 @@ class Builder:
         twin = copier.op(op)
         copier.finish()
         return self.add(twin, [self.actual[result] for result in op.results])
-
-    def definition(self, name: Any) -> OpDef:
-        definition = self.registry.get(name) if isinstance(name, str) else None
-        if definition is None or definition.terminator:
-            raise Invalid(f"{name} cannot stand in the middle of a function")
-        return definition
 
     def value(self, pattern: model.Pattern | None, type: Type, numbers: Any, user: str) -> Value:
         """An operand for the op named `user`, which would like this type and, unless None, these numbers."""
@@ -406,25 +326,6 @@ class Builder:
             drawn = fitted if field.name == definition.constant else drawn
         return self.constant(drawn, type, definition.name, definition)
 
-    def constant(self, numbers: Any, type: Type, user: str, definition: OpDef | None = None) -> Op:
-        attribute = constant_attribute(numbers, type)
-        definition = definition or self.registry.constant_op(domains.constant_dialect(user, type))
-        op = definition.build([], [type], {definition.constant: attribute}, self.label, 0)
-        verify_op(op, self.registry)
-        return self.add(op, [type])
-
-    def simple_op(
-        self, name: str, operands: Sequence[Value], attributes: Mapping[str, Any], types: Sequence[Type] = ()
-    ) -> Op:
-        """An op without regions. Its result `types` are static, and are needed only if they cannot be inferred."""
-        definition = self.definition(name)
-        named = encoded(definition, attributes)
-        declared = types or inferred_types(definition, [value.type for value in operands], named) or ()
-        op = definition.build(operands, declared, named, self.label, 0)
-        verify_op(op, self.registry)
-        actual = types or inferred_types(definition, [self.actual[value] for value in operands], named) or ()
-        return self.add(op, actual)
-
     def _leaf(self, type: Type, spelled: Type | None, numbers: Any, user: str) -> Value:
         """A value of which the source asks nothing. A guard still may, so not all are arguments."""
         draws, style = self.draws, self._leaves
@@ -454,10 +355,10 @@ class Builder:
         if isinstance(type, MemRefType) and not (spelled or type.layout) and draws.chance(0.25):
             return self.surroundings.allocate(type)
         declared = spelled or (self.blurred(type, user) if numbers is None else type)
-        argument = self._argument(type, declared, numbers)
+        argument = self.argument(type, declared, numbers)
         source = numbers is None and domain.poison_source(element_type(type))
         if source and (style == "poison" or domain.may_discard_poison()) and draws.chance(0.4):
-            return self.simple_op(source[0], [argument, self._argument(type, declared, None)], source[1])
+            return self.simple_op(source[0], [argument, self.argument(type, declared, None)], source[1])
         return argument
 
     def _guest(self, name: str, type: Type, spelled: Type | None, numbers: Any) -> Value:
@@ -467,18 +368,3 @@ class Builder:
         if not op.results or self.actual[op.results[0]] is not type:
             raise Invalid("it cannot give this type")
         return op.results[0]
-
-    def fresh(self, type: Type) -> Value:
-        """A value that is like no other."""
-        if self.isolated:
-            return self.constant(self.constants.numbers(type), type, "arith")
-        return self._argument(type, type, None)
-
-    def _argument(self, type: Type, declared: Type, numbers: Any) -> Value:
-        self._check_sizes([type])
-        argument = self.body.add_argument(declared, f"%arg{len(self.body.arguments)}", 0)
-        self.actual[argument] = type
-        leaves = zip(leaf_types([declared]), leaf_types([type]), strict=True)
-        self.parameters += [Parameter(leaf, shape_in(static), numbers) for leaf, static in leaves]
-        self._reusable.append((argument, numbers))
-        return argument

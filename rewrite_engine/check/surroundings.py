@@ -7,9 +7,10 @@ between the matched ops, and the regions of loops, branches and callees leave ma
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from rewrite_engine.check.constants import constant_attribute
+from rewrite_engine.check.drafts import Draft, is_buffer
 from rewrite_engine.ir.attributes import StringAttr, TypeAttr
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, Invalid
 from rewrite_engine.ir.ops import Block, Op, Region, Value
@@ -18,36 +19,29 @@ from rewrite_engine.sampling.domains import domain_of
 from rewrite_engine.sampling.general import encoded
 from rewrite_engine.sampling.sketch import shape_in
 
-if TYPE_CHECKING:
-    from rewrite_engine.check.programs import Builder
-
 LOG = "log"
 _LOG_TYPE = MemRefType((), I32)
-
-
-def is_buffer(value: Value) -> bool:
-    return isinstance(value.type, MemRefType)
 
 
 class Surroundings:
     """`observed` are values of the outermost block that `main` must return."""
 
-    def __init__(self, builder: Builder) -> None:
-        self.builder = builder
-        self.draws = builder.draws
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.draws = draft.draws
         self.observed: list[Value] = []
         self.symbols: dict[str, Op] = {}
-        with builder.at("effects"):
+        with draft.at("effects"):
             self._busy = self.draws.chance(0.6)
 
     def _declare(self, kind: str, name: str, attributes: Mapping[str, Any], regions: Sequence[Region] = ()) -> None:
-        builder, definition = self.builder, self.builder.definition(kind)
+        draft, definition = self.draft, self.draft.definition(kind)
         if name in self.symbols:
             raise Invalid(f"@{name} is defined already")
         named = encoded(definition, {"sym_name": name, "sym_visibility": "private", **attributes})
-        op = self.symbols[name] = definition.build([], [], named, builder.label, 0, regions)
-        builder.module.op.regions[0].blocks[0].append(op)
-        builder.activate(op)
+        op = self.symbols[name] = definition.build([], [], named, draft.label, 0, regions)
+        draft.module.op.regions[0].blocks[0].append(op)
+        draft.activate(op)
 
     def define(self, name: str, body: Block) -> None:
         """A private function."""
@@ -57,94 +51,98 @@ class Surroundings:
         if LOG not in self.symbols:
             zero = constant_attribute(0, TensorType((), I32))
             self._declare("memref.global", LOG, {"type": _LOG_TYPE, "initial_value": zero})
-        return self.builder.simple_op("memref.get_global", [], {"name": LOG}, [_LOG_TYPE])
+        return self.draft.simple_op("memref.get_global", [], {"name": LOG}, [_LOG_TYPE])
 
     def leave_mark(self, ordered: bool) -> None:
         """Perhaps an effect. Marks that are not `ordered` only count, so that they may run in any order."""
-        builder, draws = self.builder, self.draws
-        with builder.at("mark"):
+        draft, draws = self.draft, self.draws
+        with draft.at("mark"):
             if not (self._busy and draws.chance(0.7)):
                 return
-            buffers = builder.visible(is_buffer)
+            buffers = draft.visible(is_buffer)
             if ordered and buffers and draws.chance(0.5):
                 self._access(draws.pick(buffers), ())
                 return
-            amount = builder.constant(len(builder.actual) + 1, I32, "arith")
+            amount = draft.constant(len(draft.actual) + 1, I32, "arith")
             kind = draws.pick(("addi", "addi", "xori", "assign")) if ordered else "addi"
-            builder.simple_op("memref.atomic_rmw", [amount, self._log()], {"kind": kind})
+            draft.simple_op("memref.atomic_rmw", [amount, self._log()], {"kind": kind})
 
     def interfere(self, operands: Sequence[Value]) -> None:
         """Perhaps some accesses to the buffers among the operands of an op that comes next, or that came last."""
-        builder, draws = self.builder, self.draws
+        draft, draws = self.draft, self.draws
         buffers = list(filter(is_buffer, operands))
         for number in range(3 if buffers and self._busy else 0):
-            with builder.at(f"interference {number}"):
+            with draft.at(f"interference {number}"):
                 if draws.chance(0.4):
-                    nearby = buffers if draws.chance(0.6) else builder.visible(is_buffer)
+                    nearby = buffers if draws.chance(0.6) else draft.visible(is_buffer)
                     self._access(draws.pick(nearby), [value for value in operands if value.type is INDEX])
 
     def _access(self, buffer: Value, indices: Sequence[Value]) -> None:
-        builder, draws = self.builder, self.draws
-        shape, element = shape_in(builder.actual[buffer]), element_type(buffer.type)
+        draft, draws = self.draft, self.draws
+        shape, element = shape_in(draft.actual[buffer]), element_type(buffer.type)
         if draws.chance(0.2):
-            buffer = builder.simple_op("memref.cast", [buffer], {}, [builder.actual[buffer]])
-        way = draws.pick(("store",) if builder.isolated else ("store", "store", "store", "load", "copy in", "copy out"))
+            buffer = draft.simple_op("memref.cast", [buffer], {}, [draft.actual[buffer]])
+        way = draws.pick(("store",) if draft.isolated else ("store", "store", "store", "load", "copy in", "copy out"))
         if way.startswith("copy") or 0 in shape or len(shape_in(buffer.type)) != len(shape):
-            pair = [buffer, builder.fresh(MemRefType(shape, element))]
-            builder.simple_op("memref.copy", pair[::-1] if way == "copy in" else pair, {})
+            pair = [buffer, draft.fresh(MemRefType(shape, element))]
+            draft.simple_op("memref.copy", pair[::-1] if way == "copy in" else pair, {})
             return
         if len(indices) < len(shape) or draws.chance(0.4):
-            indices = [builder.value(None, INDEX, draws.below(size), "memref.store") for size in shape]
+            indices = [self._index(draws.below(size)) for size in shape]
         place = [buffer, *indices[len(indices) - len(shape) :]]
         if way == "store":
-            builder.simple_op("memref.store", [builder.fresh(element), *place], {})
+            draft.simple_op("memref.store", [draft.fresh(element), *place], {})
         else:
-            self.observe(builder.simple_op("memref.load", place, {}))
+            self.observe(draft.simple_op("memref.load", place, {}))
+
+    def _index(self, number: int) -> Value:
+        known = self.draft.isolated or self.draws.chance(0.5)
+        return self.draft.constant(number, INDEX, "arith") if known else self.draft.argument(INDEX, INDEX, number)
 
     def allocate(self, type: MemRefType) -> Value:
         """A buffer that overlaps no other, and holds something."""
-        builder = self.builder
-        buffer = builder.simple_op("memref.alloc", [], {SEGMENT_SIZES: (0, 0)}, [type])
-        builder.simple_op("memref.copy", [builder.fresh(type), buffer], {})
+        draft = self.draft
+        buffer = draft.simple_op("memref.alloc", [], {SEGMENT_SIZES: (0, 0)}, [type])
+        draft.simple_op("memref.copy", [draft.fresh(type), buffer], {})
         if self.draws.chance(0.7):
             self.observe(buffer)
         return buffer
 
     def observe(self, value: Value) -> None:
         """Make the program's results depend on a value, if that can be done from here."""
-        builder = self.builder
-        if builder.block is builder.body:
+        draft = self.draft
+        if draft.block is draft.body:
             self.observed.append(value)
-        elif value.type is element_type(value.type) and not builder.isolated:
-            builder.simple_op("memref.store", [value, builder.fresh(MemRefType((), value.type))], {})
+        elif value.type is element_type(value.type) and not draft.isolated:
+            draft.simple_op("memref.store", [value, draft.fresh(MemRefType((), value.type))], {})
 
     def last_looks(self) -> list[Value]:
         """What `main` returns beside the results of the roots."""
         if LOG in self.symbols:
-            self.observe(self.builder.simple_op("memref.load", [self._log()], {}))
+            self.observe(self.draft.simple_op("memref.load", [self._log()], {}))
         return self.observed
 
     def overlap_arguments(self) -> None:
         """Perhaps make a new `main`, which calls the old one with one buffer in two places."""
-        builder, inner = self.builder, self.builder.body
-        kinds = [(argument.type, builder.actual[argument]) for argument in inner.arguments]
+        draft, inner = self.draft, self.draft.body
+        kinds = [(argument.type, draft.actual[argument]) for argument in inner.arguments]
         twins = [n for n, kind in enumerate(kinds) if is_buffer(inner.arguments[n]) and kind in kinds[:n]]
-        if not twins or len(kinds) != len(builder.parameters) or not self.draws.chance(0.3):
+        if not twins or len(kinds) != len(draft.parameters) or not self.draws.chance(0.3):
             return
-        if not all(domain_of(builder.registry, op.name).may_overlap for op in builder.function.walk()):
+        if not all(domain_of(draft.registry, op.name).may_overlap for op in draft.function.walk()):
             return
         twin, outer = self.draws.pick(twins), Block()
-        del builder.parameters[twin]
+        del draft.parameters[twin]
         passed: list[Value] = []
         for number, argument in enumerate(inner.arguments):
             same = passed[kinds.index(kinds[twin])] if number == twin else None
             passed.append(same or outer.add_argument(argument.type, argument.label, 0))
-        name_function(builder, builder.function, "inner")
-        call = builder.definition("func.call")
+        name_function(draft, draft.function, "inner")
+        call = draft.definition("func.call")
         results = signature_of(inner).results
-        outer.append(last := call.build(passed, results, encoded(call, {"callee": "inner"}), builder.label, 0))
-        builder.end(outer, "func.return", last.results)
-        builder.function = builder.new_function(outer)
+        outer.append(last := call.build(passed, results, encoded(call, {"callee": "inner"}), draft.label, 0))
+        draft.end(outer, "func.return", last.results)
+        draft.function = draft.new_function(outer)
 
 
 def signature_of(body: Block) -> FunctionType:
@@ -152,7 +150,7 @@ def signature_of(body: Block) -> FunctionType:
     return FunctionType([value.type for value in body.arguments], [value.type for value in body.last.operands])
 
 
-def name_function(builder: Builder, function: Op, name: str) -> None:
+def name_function(draft: Draft, function: Op, name: str) -> None:
     """Give a name and a type to a function whose body is complete."""
     named = {"sym_name": StringAttr(name), "function_type": TypeAttr(signature_of(function.regions[0].blocks[0]))}
-    function.attrs = builder.definition("func.func").attributes_from(named)
+    function.attrs = draft.definition("func.func").attributes_from(named)
