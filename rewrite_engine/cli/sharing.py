@@ -14,7 +14,8 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from mmap import PROT_READ, mmap
-from typing import TYPE_CHECKING, TextIO, TypeAlias, cast
+from tempfile import TemporaryFile
+from typing import IO, TYPE_CHECKING, TextIO, TypeAlias, cast
 
 from rewrite_engine.cli.files import writing
 from rewrite_engine.cli.process import stop_at_once
@@ -38,12 +39,15 @@ def rewrite_in_shares(phases: Phases, source: Source, output: str | None, proces
     with phases.timing("read"):
         layout = Layout(source)
         shares = layout.shares(processes)
-        if not shares:
+        # Where children are reaped unseen, their numbers may pass to other processes.
+        if not shares or signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
             return False
         rewrite = partial(_rewrite, phases, layout, Labels.beyond(source.text).count)
     with ExitStack() as stack:
         try:
-            files = [stack.enter_context(_file_in_memory()) for _ in shares]
+            files = [
+                stack.enter_context(TemporaryFile("w", encoding="utf-8", errors="surrogateescape")) for _ in shares
+            ]
             tasks = [partial(rewrite, *pair) for pair in zip(shares, files, strict=True)]
             # A share beyond one for each process comes before any fork.
             early = max(len(tasks) - processes, 0)
@@ -52,6 +56,7 @@ def rewrite_in_shares(phases: Phases, source: Source, output: str | None, proces
             done.append(tasks[early]())
             start = time.perf_counter()
             done += [wait() for wait in others]
+            pieces = joined([memoryview(mmap(file.fileno(), 0, prot=PROT_READ)) for file in files])
         except (Error, OSError, EOFError):
             return False
         symbols = [name for names, _ in done for name in names]
@@ -59,19 +64,13 @@ def rewrite_in_shares(phases: Phases, source: Source, output: str | None, proces
             return False
         phases.seconds["wait for other cores"] = time.perf_counter() - start
         with phases.timing("print"), writing(output) as out:
-            cast(TextIO, out).buffer.writelines(
-                joined([memoryview(mmap(file.fileno(), 0, prot=PROT_READ)) for file in files])
-            )
+            cast(TextIO, out).buffer.writelines(pieces)
     for _, counts in done:
         phases.counts.update(counts)
     return True
 
 
-def _file_in_memory() -> TextIO:
-    return open(os.memfd_create("share"), "w", encoding="utf-8", errors="surrogateescape")
-
-
-def _rewrite(phases: Phases, layout: Layout, first_label: int, share: Share, file: TextIO) -> Outcome:
+def _rewrite(phases: Phases, layout: Layout, first_label: int, share: Share, file: IO[str]) -> Outcome:
     with phases.timing("read"):
         module = layout.read(share, with_declarations(REGISTRY, *phases.rulesets), first_label)
     before = _outline(module.op)

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from rewrite_engine.diagnostics import Source
+from rewrite_engine.diagnostics import Error, Source
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.ir.labels import Labels
 from rewrite_engine.text.module import Module
@@ -40,18 +40,20 @@ class Layout:
     def __init__(self, source: Source) -> None:
         self.source = source
         text = source.text
-        head = re.match(rf"{_PREAMBLE}({_OPENING})?{_PREAMBLE}(?=([ \t]*))", text)
+        head = re.match(rf"({_PREAMBLE})({_OPENING}{_PREAMBLE})?", text)
         assert head
-        closing, self._indent = f"\n{head[2]}}}", head[2]
-        end = text.rfind("\n}") + 1 if head[1] else len(text)
-        cuts = [head.end()]
-        while 0 < (at := text.find(closing, cuts[-1], end)) < (cut := text.find("\n", at + 1, end) + 1):
+        wrapped = head[2] and text.find("\n}") == text.rfind("\n}") >= 0
+        cuts, end = ([head.end()], text.rfind("\n}") + 1) if wrapped else ([head.end(1)], len(text))
+        indent = re.compile(r"[ \t]*").match(text, cuts[0])
+        assert indent
+        while 0 < (at := text.find(f"\n{indent[0]}}}", cuts[-1], end)) < (cut := text.find("\n", at + 1, end) + 1):
             cuts.append(cut)
-        self.units = [range(start, stop) for start, stop in pairwise(cuts)]
         # Ops without regions may follow the last unit, and are then part of it.
-        if self.units and not re.compile(_PREAMBLE).fullmatch(text, cuts[-1], end):
-            self.units[-1] = range(cuts[-2], end)
-        self._head, self._tail = head[0], text[self.units[-1].stop :] if self.units else ""
+        if len(cuts) > 1 and not re.compile(_PREAMBLE).fullmatch(text, cuts[-1], end):
+            cuts[-1] = end
+        self.units = [range(start, stop) for start, stop in pairwise(cuts)]
+        self._head = text[: cuts[0]] + ("" if wrapped else "module {\n")
+        self._tail = ("" if wrapped else "\n}\n") + text[cuts[-1] :] if self.units else ""
 
     def shares(self, most: int) -> list[Share]:
         """About equal shares, or none where that would gain too little or have them read more than twice the text."""
@@ -117,16 +119,23 @@ class Layout:
         module = Module(Source(text, self.source.name), registry)
         module.labels = Labels(first_label)
         read_contents(module, guests_from=len(self._head) + len(share.own))
+        if any(op.pos < len(self._head) for op in module.op.children()):
+            raise Error("the first line does not open the whole module")
         return module
 
 
-def joined(texts: Sequence[memoryview]) -> Iterator[bytes | memoryview]:
+def joined(texts: Sequence[memoryview]) -> list[bytes | memoryview]:
     """The text of the whole module from those of its shares. Each has aliases, a first line, ops and a last line."""
-    heads = [head for text in texts if (head := re.match(rb"((?:[#!].*\n)*).*\n", text))]
-    yield from dict.fromkeys(line for head in heads for line in re.findall(rb".*\n", head[1]))
-    yield texts[0][heads[0].end(1) : heads[0].end()]
-    for text, head in zip(texts, heads, strict=True):
+    aliases: dict[bytes, None] = {}
+    bodies = []
+    for text in texts:
+        head = re.match(rf"((?:[#!]\S+ = .*\n)*)({_OPENING})".encode(), text)
         last = len(text) - 1
-        while text[last - 1] != ord("\n"):
+        while last and text[last - 1] != ord("\n"):
             last -= 1
-        yield text[head.end() : len(text) if text is texts[-1] else last]
+        if head is None or text[last] != ord("}"):
+            raise Error("an attribute of several lines stands outside the functions")
+        aliases.update(dict.fromkeys(re.findall(rb".*\n", head[1])))
+        bodies.append(text[head.end() : last])
+        opening, closing = head[2], text[last:]
+    return [*aliases, opening, *bodies, closing]

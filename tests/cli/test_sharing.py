@@ -111,6 +111,29 @@ def test_rules_that_go_beyond_their_function_see_the_whole_module(rule):
     assert SHARED not in done.stderr and ("linalg.fill" not in done.stdout or "late" in done.stdout)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        program(wrapped=True) + program(wrapped=True).partition("(d0 + 3)>\n")[2].replace("@m ", "@n "),
+        program(wrapped=True) + "func.func private @after()\n",
+        "module {\n}\n".join(["", program().replace("#map0 = ", "#unused = 1\n#map0 = ")]),
+        "#map9 = #my.list<[\n#my.a,\n#my.a]>\n" + program().replace("note = #map0", "note = #map9"),
+        program(wrapped=True).replace("\n  ", "\n").replace("\n  ", "\n"),
+        program().rstrip(),
+    ],
+    ids=[
+        "two modules",
+        "an op after the module",
+        "a module first",
+        "an alias of two lines",
+        "no indents",
+        "no line end",
+    ],
+)
+def test_odd_layouts_give_the_output_of_one_process(text):
+    assert both(text).returncode == 0
+
+
 def test_stopping_the_command_stops_its_processes_and_writes_nothing():
     Path("in.mlir").write_text(program(1000))
     words = [sys.executable, "-m", "rewrite_engine", "apply", "-r", "r.rwr", "in.mlir", "-j", "2", "-o", "out.mlir"]
