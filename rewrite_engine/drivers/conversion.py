@@ -14,6 +14,7 @@ from rewrite_engine.drivers.casts import described, resolve_casts
 from rewrite_engine.drivers.recording import LimitReached
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op
+from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.ir.verifier import OpError, needs_context
 from rewrite_engine.rules.runtime import keys
 from rewrite_engine.rules.runtime.editing import Editor, verify_each
@@ -78,7 +79,7 @@ class Conversion(Referee):
         self.title = f"conversion '{run.stage.name}'"
         self.start = len(run.rewriter.entries)
         self._lines: dict[str, _Lines] = {}
-        self._verdicts, self._seen = keys.Key(), keys.Seen()
+        self._verdicts, self._seen = Trail(), keys.Seen()
         # What the rules now waiting were applied to.
         self._active: list[_Situation] = []
         self._attempts = 0
@@ -138,16 +139,16 @@ class Conversion(Referee):
         key = keys.add_root(self._verdicts, self._seen, op)
         if key is None:
             return self._test(lines, op)
-        if key.value is keys.NOTHING:
-            first = keys.Key()
+        if key.note is NOTHING:
+            first = Trail()
             read.recorder = recorder = Recorder(op, first, self._seen, self._seen.count)
             try:
                 verdict = self._test(lines, op)
             finally:
                 read.recorder = None
-            key.value = _VARIES if recorder.spoiled or recorder.key is not first else verdict
+            key.note = _VARIES if recorder.spoiled or recorder.key is not first else verdict
             return verdict
-        verdict = key.value
+        verdict = key.note
         return self._test(lines, op) if verdict == _VARIES else verdict
 
     def _test(self, lines: _Lines, op: Op) -> int:

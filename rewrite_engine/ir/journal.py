@@ -223,11 +223,11 @@ class Listed(Entry):
 
     def swap(self) -> None:
         blocks, index = self.block.region.blocks, self.index
-        if self.applied == self.comes:
-            del blocks[index]
-        else:
-            blocks[index:index] = [self.block]
         self.applied = not self.applied
+        if self.applied == self.comes:
+            blocks.insert(index, self.block)
+        else:
+            del blocks[index]
 
 
 class Headed(Entry):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from rewrite_engine.ir.ops import Op
+from rewrite_engine.ir.ops import Block, Op
 
 # Room between neighbours for the ops inserted later.
 GAP: Final = 1 << 32
@@ -17,6 +17,8 @@ class Order:
 
     def __init__(self) -> None:
         self._numbers: dict[Op, int] = {}
+        # Whether `pos` never falls along a block, as after reading, so that it needs no numbers.
+        self._as_written: dict[Block, bool] = {}
 
     def number(self, op: Op) -> int:
         numbers = self._numbers
@@ -40,6 +42,8 @@ class Order:
 
     def precedes(self, op: Op, other: Op) -> bool:
         """For two ops of one block. Numbering one may renumber the other, so that comes first."""
+        if op.pos != other.pos and self._is_as_written(op.block):
+            return op.pos < other.pos
         nearby = other
         for _step in range(_NEARBY):
             nearby = nearby.prev
@@ -47,6 +51,20 @@ class Order:
                 return nearby is op
         self.number(other)
         return self.number(op) < self.number(other)
+
+    def _is_as_written(self, block: Block) -> bool:
+        found = self._as_written.get(block)
+        if found is None:
+            op = block.end.next
+            while op.next is not block.end and op.pos <= op.next.pos:
+                op = op.next
+            found = self._as_written[block] = op.next is block.end
+        return found
+
+    def disturb(self, block: Block) -> None:
+        """An op has come to the block, and its `pos` may be out of order."""
+        if self._as_written and block in self._as_written:
+            self._as_written[block] = False
 
     def sorted(self, ops: list[Op]) -> list[Op]:
         for op in ops:

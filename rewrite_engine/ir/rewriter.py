@@ -61,6 +61,8 @@ class Rewriter:
         op.prev = before.prev
         op.next = before
         op.block = before.block
+        if op.pos != before.pos or not before.name:
+            self.order.disturb(before.block)
         entry = Inserted(op)
         self.entries.append(entry)
         entry.link(self.stamp, self.touched)
@@ -76,6 +78,7 @@ class Rewriter:
             self.relabel(op, label)
         self.reshapes += 1
         self.order.forget(op)
+        self.order.disturb(before.block)
         self.make(Moved(op, before))
         self.touched.append(op)
 
@@ -198,9 +201,12 @@ class Rewriter:
 
     def roll_back(self, position: int) -> None:
         """Undo and forget every edit since the journal had this many entries."""
-        for entry in self.entries[position:]:
-            self.order.forget(entry.op)
+        undone = self.entries[position:]
         self.journal.discard(position)
+        for entry in undone:
+            self.order.forget(entry.op)
+            if not entry.op.is_top:
+                self.order.disturb(entry.op.block)
         self.rollbacks += 1
         self.reshapes += 1
         self._positions.clear()

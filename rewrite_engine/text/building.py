@@ -11,10 +11,10 @@ from rewrite_engine.ir.definitions import OpDef, Slot
 from rewrite_engine.ir.labels import Labels
 from rewrite_engine.ir.locations import FileLoc, LocationAttr
 from rewrite_engine.ir.ops import Argument, Block, Op, Region
+from rewrite_engine.ir.trails import Trail
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import verify_dominance
 from rewrite_engine.text.contents import Contents
-from rewrite_engine.text.memos.outline import Trail
 from rewrite_engine.text.scope import Scope
 
 

@@ -8,6 +8,7 @@ from rewrite_engine.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from rewrite_engine.ir.definitions import OpDef
 from rewrite_engine.ir.dense import DenseAttr, ElementsAttr
 from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import ComplexType, TensorType, Type, element_type
 from rewrite_engine.rules.functions.nesting import ops_between
 from rewrite_engine.rules.functions.types import Typed, type_of
@@ -33,6 +34,15 @@ def const(new: Draft, value: Number | Items | Attribute, type: Typed = None) -> 
     The op is of the root's dialect, unless that has none for the type or a conversion makes it illegal.
     """
     root = new.read.root
+    key = new.read.key_for(const, (value, root.name, root.type, type))
+    if key.note is NOTHING:
+        key.note = _constant(new, value, type)
+    name, fields, wanted = key.note
+    return new.op(_SITE, name, [], fields, wanted)
+
+
+def _constant(new: Draft, value: Data, type: Typed) -> tuple[str, dict[str, Attribute], Type]:
+    root = new.read.root
     if type is None and isinstance(value, (ElementsAttr, IntegerAttr, FloatAttr)):
         attribute: Attribute = value
         wanted: Type = value.type
@@ -42,7 +52,7 @@ def const(new: Draft, value: Number | Items | Attribute, type: Typed = None) -> 
         wanted = new.read.types.type(root.type) if type is None else type_of(type)
         attribute = constant_of(value, wanted)
     definition = _constant_op(new, wanted)
-    return new.op(_SITE, definition.name, [], {definition.constant: attribute}, wanted)
+    return definition.name, {definition.constant: attribute}, wanted
 
 
 def _constant_op(new: Draft, type: Type) -> OpDef:

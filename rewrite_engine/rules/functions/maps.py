@@ -9,13 +9,13 @@ from rewrite_engine.ir.affine import AffineExpr, AffineMapAttr
 from rewrite_engine.ir.attributes import Attribute
 from rewrite_engine.ir.definitions import Invalid, Registry
 from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import INDEX
 from rewrite_engine.rules.functions.constants import const
 from rewrite_engine.rules.functions.lists import range_
 from rewrite_engine.rules.runtime.affine import as_expression, as_term, operate
 from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.drafting import Draft
-from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.questions import OP, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Site
@@ -130,9 +130,9 @@ def loops_of(read: Reader, op: Value) -> dict[str, Data] | None:
     """For a generic or named op of linalg, `{inputs, iterators, maps}`, where `inputs` is a count. Otherwise none."""
     found = as_op(op)
     key = read.key_for(_loops, (found.name, found.attrs, found.operands))
-    if key.value is NOTHING:
-        key.value = _loops(read.registry, found)
-    loops: dict[str, Data] | None = key.value
+    if key.note is NOTHING:
+        key.note = _loops(read.registry, found)
+    loops: dict[str, Data] | None = key.note
     return loops
 
 

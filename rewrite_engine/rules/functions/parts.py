@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from rewrite_engine.ir.attributes import BARE_NAME, Attribute
 from rewrite_engine.ir.definitions import Invalid
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.holes.filling import filled
 from rewrite_engine.rules.holes.matching import matched
 from rewrite_engine.rules.holes.written import written
-from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, Items, describe
 
@@ -29,17 +29,17 @@ def _parts(read: Reader, template: str, subject: Data) -> Items | None:
     if not isinstance(item, Type | Attribute):
         return None
     key = read.memo.then(_parts).then(template).then(item)
-    if key.value is NOTHING:
-        key.value = matched(read, template, item)
-    found: Items | None = key.value
+    if key.note is NOTHING:
+        key.note = matched(read, template, item)
+    found: Items | None = key.note
     return found
 
 
 def _filled(read: Reader, template: str, values: Items) -> Data:
     key = read.key_for(template, values)
-    if key.value is NOTHING:
-        key.value = filled(read, template, values)
-    return key.value
+    if key.note is NOTHING:
+        key.note = filled(read, template, values)
+    return key.note
 
 
 def _type(read: Reader, template: str, *values: Data) -> Type:

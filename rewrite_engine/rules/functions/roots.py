@@ -5,11 +5,11 @@ from __future__ import annotations
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.ops import Op, Value
 from rewrite_engine.ir.reshaping import Reshaper
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.rules.runtime.coercing import as_op
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.flow import Edit
 from rewrite_engine.rules.runtime.joining import CROWD, NEAREST, Join
-from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.questions import ANYTHING, ROOT, reads
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, Declined, Items, Replacements, describe
@@ -99,9 +99,9 @@ def _value(value: Value) -> Value:
 
 def _join(read: Reader, shape: Items) -> Join:
     key = read.memo.then(Join).then(shape)
-    if key.value is NOTHING:
-        key.value = Join(read, *shape)
-    join: Join = key.value
+    if key.note is NOTHING:
+        key.note = Join(read, *shape)
+    join: Join = key.note
     return join
 
 

@@ -21,9 +21,9 @@ from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Value
 from rewrite_engine.ir.parts import parts
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import DialectType
 from rewrite_engine.rules.holes.tokens import FLOAT
-from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, Remembering, describe, noun
 from rewrite_engine.text.opaque import dotted, meaning
@@ -94,9 +94,9 @@ class ModuleParser(Parser):
 
     def _settled(self, text: str, known: bool) -> str:
         own, key = super()._settled(text, known), self.read.memo.then(ModuleParser)
-        if key.value is NOTHING:
-            key.value = _spellings(self.read)
-        return str(key.value.setdefault(_meaning(self.read, own), own))
+        if key.note is NOTHING:
+            key.note = _spellings(self.read)
+        return str(key.note.setdefault(_meaning(self.read, own), own))
 
 
 def _names_alias(text: str) -> bool:

@@ -8,10 +8,10 @@ from rewrite_engine.diagnostics import counted
 from rewrite_engine.ir.attributes import Attribute, OpAttributes
 from rewrite_engine.ir.definitions import SEGMENT_SIZES, AttributeKind, Invalid, OpDef, group_sizes
 from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import Type
 from rewrite_engine.opdef.kinds import UNIT_KIND
 from rewrite_engine.rules.runtime.coercing import spread
-from rewrite_engine.rules.runtime.keys import NOTHING
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.values import Data, describe, encode, encode_like
 
@@ -23,14 +23,14 @@ def encoded(read: Reader, definition: OpDef, name: str, value: Data) -> Attribut
     declared = definition.attributes.get(name)
     kind = declared.kind if declared else _example(read.root, definition, name)
     key = read.key_for(kind, value)
-    if key.value is NOTHING:
+    if key.note is NOTHING:
         if value is False and kind is UNIT_KIND:
             return None
         try:
-            key.value = encode(kind, value) if isinstance(kind, AttributeKind) else encode_like(kind, value)
+            key.note = encode(kind, value) if isinstance(kind, AttributeKind) else encode_like(kind, value)
         except Invalid as error:
             raise Invalid(f"attribute '{name}': {error}") from None
-    attribute: Attribute = key.value
+    attribute: Attribute = key.note
     return attribute
 
 

@@ -12,6 +12,7 @@ from rewrite_engine.ir.definitions import Invalid, OpDef
 from rewrite_engine.ir.labels import Labels
 from rewrite_engine.ir.mapping import as_several
 from rewrite_engine.ir.ops import WIDE, Block, Op, Region, Value
+from rewrite_engine.ir.trails import Trail
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import verify_op
 from rewrite_engine.rules.runtime import composing, flow, keys, questions, splitting
@@ -66,7 +67,7 @@ class Draft:
         self.declined: Declined | None = None
         # Effort that the journal's length does not show, in about the same units.
         self.work = 0
-        self._forms = keys.Key()
+        self._forms = Trail()
 
     def clear(self) -> None:
         self.pending.clear()
@@ -137,7 +138,7 @@ class Draft:
             key = key.then(name).then(attribute)
         for type in operand_types:
             key = key.then(type)
-        form = known = key.value if isinstance(key.value, Form) else None
+        form = known = key.note if isinstance(key.note, Form) else None
         if form is None:
             attrs = composing.attributes_for(self.read, definition, given, old)
             if types is None and old is not None and (definition.results or not definition.terminator):
@@ -153,7 +154,7 @@ class Draft:
             self._verify_structured(op, site)
         elif known is None:
             verify_op(op, self.registry)
-            key.value = form
+            key.note = form
         if definition.verify_in_context is not None:
             self.unverified[op] = site
         self.pending[op] = form

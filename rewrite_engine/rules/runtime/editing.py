@@ -10,6 +10,7 @@ from rewrite_engine.ir.journal import Headed
 from rewrite_engine.ir.ops import Argument, Block, Location, Op, Origin, Value
 from rewrite_engine.ir.reshaping import Reshaper
 from rewrite_engine.ir.rewriter import Rewriter
+from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import OpError, Program, needs_context, verify_placed, verify_placement
 from rewrite_engine.rules.runtime import flow
@@ -19,7 +20,7 @@ from rewrite_engine.rules.runtime.refining import settle
 from rewrite_engine.rules.runtime.scheduling import Schedule
 from rewrite_engine.rules.runtime.stages import Misbuilt, RuleInfo, Site
 from rewrite_engine.rules.runtime.values import Items
-from rewrite_engine.text.memos.outline import Trail, with_form
+from rewrite_engine.text.memos.outline import with_form
 from rewrite_engine.text.memos.placement import unlike
 
 
@@ -220,7 +221,7 @@ def verify_each(program: Program, ops: list[Op]) -> None:
         form = None if op.regions or op.successors else with_form(forms, op)
         if form is None:
             new.append(op)
-        elif form.note is None:
+        elif form.note is NOTHING:
             form.note = needs_context(op, program.registry.get(op.name))
             new.append(op)
         elif form.note:

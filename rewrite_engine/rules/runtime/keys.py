@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final, cast
 
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Argument, Block, Op, Region, Result, Value
+from rewrite_engine.ir.trails import Trail
 from rewrite_engine.rules.runtime.values import Data, Remembering
 
 if TYPE_CHECKING:
@@ -19,43 +20,8 @@ if TYPE_CHECKING:
 # Past these sizes, a form is too unlikely to come again.
 MAX_SEEN: Final = 128
 _MAX_KEY: Final = 2048
-# The `value` of a key under which nothing is kept.
-NOTHING: Final = object()
 # Data for which no key can be made.
 NO_KEY: Final = object()
-
-
-class Key:
-    """A sequence of items, and the `value` that is kept under it.
-
-    Keys form a tree, so finding one that has come before allocates nothing, and mostly hashes nothing.
-    """
-
-    __slots__ = ("_item", "_longer", "_next", "length", "value")
-
-    def __init__(self, length: int = 0) -> None:
-        self.value: Data = NOTHING
-        self.length = length
-        # The item that followed last, and all that have, if there are several.
-        self._item: object = NOTHING
-        self._next: Key | None = None
-        self._longer: dict[object, Key] | None = None
-
-    def then(self, item: object) -> Key:
-        """This key with one more item."""
-        found = self._next
-        if found is None:
-            found = Key(self.length + 1)
-        elif item is self._item:
-            return found
-        else:
-            if self._longer is None:
-                self._longer = {self._item: found}
-            found = self._longer.get(item)
-            if found is None:
-                found = self._longer[item] = Key(self.length + 1)
-        self._item, self._next = item, found
-        return found
 
 
 class Seen:
@@ -113,7 +79,7 @@ _TRUE: Final = object()
 _FALSE: Final = object()
 
 
-def _add_placed(key: Key, seen: Seen, item: object, form: object) -> Key | None:
+def _add_placed(key: Trail, seen: Seen, item: object, form: object) -> Trail | None:
     index = seen.place_of(item)
     if index >= 0:
         return key.then(_PLACES[index])
@@ -123,7 +89,7 @@ def _add_placed(key: Key, seen: Seen, item: object, form: object) -> Key | None:
     return key.then(form)
 
 
-def _add_value(key: Key, seen: Seen, value: Value) -> Key | None:
+def _add_value(key: Trail, seen: Seen, value: Value) -> Trail | None:
     if not isinstance(value, Op) or value.outputs is None:
         return _add_placed(key, seen, value, value.type)
     count = seen.count
@@ -131,7 +97,7 @@ def _add_value(key: Key, seen: Seen, value: Value) -> Key | None:
     return longer if longer is None or seen.count == count else _add_items(longer, seen, value.outputs)
 
 
-def _add_items(key: Key, seen: Seen | None, items: tuple[Data, ...]) -> Key | None:
+def _add_items(key: Trail, seen: Seen | None, items: tuple[Data, ...]) -> Trail | None:
     if seen is not None and key.length + len(items) > _MAX_KEY:
         return None
     key = key.then(_LIST)
@@ -143,7 +109,7 @@ def _add_items(key: Key, seen: Seen | None, items: tuple[Data, ...]) -> Key | No
     return key.then(_END)
 
 
-def add(key: Key, seen: Seen | None, data: Data) -> Key | None:
+def add(key: Trail, seen: Seen | None, data: Data) -> Trail | None:
     """A key with the data added, if that can be done. With no `seen`, values go in by identity."""
     kind = type(data)
     if kind is tuple:
@@ -171,7 +137,7 @@ def add(key: Key, seen: Seen | None, data: Data) -> Key | None:
     return key.then(data.kind).then(data.attribute) if mark else None
 
 
-def add_root(key: Key, seen: Seen, root: Op) -> Key | None:
+def add_root(key: Trail, seen: Seen, root: Op) -> Trail | None:
     """Start `seen` afresh with an op, and add its form."""
     seen.count = 0
     key = key.then(root.name).then(root.attrs)

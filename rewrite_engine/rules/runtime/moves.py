@@ -6,6 +6,7 @@ from typing import Final
 
 from rewrite_engine.ir.ops import Block, Op, Value
 from rewrite_engine.ir.reshaping import Reshaper
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.rules.runtime.coercing import as_op, as_placed
 from rewrite_engine.rules.runtime.dependence import inputs_of
 from rewrite_engine.rules.runtime.placement import is_within
@@ -28,7 +29,10 @@ def _may_stand_last(read: Reader, block: Block) -> bool:
 
 def move(read: Reader, shaper: Reshaper, value: Value, place: Value | Block, after: bool) -> None:
     op, anchor = as_op(value), _anchor(read, place, after)
-    shaper.move(op, anchor, not op.regions or is_within(op, anchor) or read.placement.order.reaches(anchor, op))
+    if not op.regions or anchor is anchor.block.end:
+        shaper.move(op, anchor, not op.regions)
+    else:
+        shaper.move(op, anchor, is_within(op, anchor) or read.placement.order.reaches(anchor, op))
 
 
 def _check_move(read: Reader, value: Value, place: Value | Block, after: bool) -> None:
@@ -56,8 +60,11 @@ def _scope(read: Reader, op: Op) -> Op | None:
     """The nearest op around this one that values do not enter, or that gives meaning to what it holds."""
     around = op.parent
     while around is not None:
-        kind = read.registry.get(around.name)
-        if kind is None or kind.open or kind.isolated or kind.masks or (kind.no_terminator and kind.graph):
+        key = read.memo.then(CHECK_MOVE).then(around.name)
+        if key.note is NOTHING:
+            kind = read.registry.get(around.name)
+            key.note = kind is None or kind.open or kind.isolated or kind.masks or (kind.no_terminator and kind.graph)
+        if key.note:
             break
         around = around.parent
     return around

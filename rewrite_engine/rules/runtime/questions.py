@@ -10,8 +10,9 @@ from collections.abc import Callable
 from typing import Final
 
 from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.rules.runtime import keys
-from rewrite_engine.rules.runtime.keys import Key, Seen
+from rewrite_engine.rules.runtime.keys import Seen
 from rewrite_engine.rules.runtime.values import Data
 
 # Links that edits leave alone, such as the arguments of a region.
@@ -64,7 +65,7 @@ class Probe:
         self.arguments = arguments
 
 
-def add_answer(key: Key, seen: Seen, answer: Data) -> Key | None:
+def add_answer(key: Trail, seen: Seen, answer: Data) -> Trail | None:
     return key.then(DECLINED) if answer is DECLINED else keys.add(key, seen, answer)
 
 
@@ -75,13 +76,13 @@ class Recorder:
     `seen` starts with the root and the rule's inputs, of which the first `at_hand` are defined in front of the root.
     """
 
-    def __init__(self, root: Op, key: Key, seen: Seen, at_hand: int) -> None:
+    def __init__(self, root: Op, key: Trail, seen: Seen, at_hand: int) -> None:
         self.root = root
         self.key = key
         self.seen = seen
         self.at_hand = at_hand
         self.spoiled = False
-        self._asked = Key()
+        self._asked = Trail()
 
     def is_at_hand(self, value: Value) -> bool:
         return value.producer is not self.root and 0 <= self.seen.place_of(value) < self.at_hand
@@ -91,9 +92,9 @@ class Recorder:
             return
         asked = None if question.reads & ANYTHING else keys.add(self._asked.then(question), None, arguments)
         if asked is not None:
-            if asked.value is not keys.NOTHING:
+            if asked.note is not NOTHING:
                 return
-            asked.value = answer
+            asked.note = answer
         try:
             probe = Probe(question, keys.frozen(arguments, self.seen))
         except keys.Unseen:
@@ -103,7 +104,7 @@ class Recorder:
         if key is None:
             self.spoiled = True
         else:
-            self.key.value, self.key = probe, key
+            self.key.note, self.key = probe, key
 
     def _is_implied(self, reads: int, subject: Data) -> bool:
         """The form of the root is in every key, and that of a new op follows from it."""

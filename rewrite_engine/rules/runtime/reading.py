@@ -10,10 +10,11 @@ from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, Invalid
 from rewrite_engine.ir.dense import DenseAttr
 from rewrite_engine.ir.ops import Block, Op, Region, Result, Value
 from rewrite_engine.ir.rewriter import Rewriter
+from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.rules.runtime import keys, questions
 from rewrite_engine.rules.runtime.branches import Branches
 from rewrite_engine.rules.runtime.dependence import Dependence
-from rewrite_engine.rules.runtime.keys import NOTHING, Key, Seen
+from rewrite_engine.rules.runtime.keys import Seen
 from rewrite_engine.rules.runtime.memory import Memory
 from rewrite_engine.rules.runtime.placement import Placement
 from rewrite_engine.rules.runtime.questions import DECLINED, Question, Recorder
@@ -55,11 +56,11 @@ class Reader:
         self.twins = Twins(module, rewriter, self.watchers)
         self.types = TypeConverter(self.registry)
         # The results of computations on forms alone, by what went into them.
-        self.memo = Key()
+        self.memo = Trail()
         self._seen = Seen()
-        self._answers = Key()
+        self._answers = Trail()
         self._lists: dict[int, Answer] = {}
-        self._attributes = Key()
+        self._attributes = Trail()
         self._holders: dict[str, str] = {}
         self._numbers: dict[OpAttributes, Data] = {}
 
@@ -92,10 +93,10 @@ class Reader:
         if self.recorder is not None:
             self.recorder.spoiled = True
 
-    def key_for(self, owner: object, data: Data) -> Key:
+    def key_for(self, owner: object, data: Data) -> Trail:
         """Where `memo` keeps what comes of the forms in the data. If they have no key, nothing shares this one."""
         self._seen.count = 0
-        return keys.add(self.memo.then(owner), self._seen, data) or Key()
+        return keys.add(self.memo.then(owner), self._seen, data) or Trail()
 
     def ask(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         recorder = self.recorder
@@ -151,9 +152,9 @@ class Reader:
             watchers.watch_all()
         return found
 
-    def _key_of_answer(self, question: Question, arguments: tuple[Data, ...]) -> Key | None:
+    def _key_of_answer(self, question: Question, arguments: tuple[Data, ...]) -> Trail | None:
         """A list that a kept answer gave goes by that answer, and not item by item."""
-        key: Key | None = self._answers.then(question)
+        key: Trail | None = self._answers.then(question)
         for argument in arguments:
             source = self._lists.get(id(argument)) if type(argument) is tuple else None
             if key is not None:
@@ -163,7 +164,7 @@ class Reader:
     def _kept(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         watchers, key = self.watchers, self._key_of_answer(question, arguments)
         position = len(watchers.entries)
-        kept = key.value if key is not None and isinstance(key.value, Answer) else None
+        kept = key.note if key is not None and isinstance(key.note, Answer) else None
         if kept is None or kept.stale or (kept.open and kept.position != position):
             kept = Answer(position)
             outer, watchers.answer = watchers.answer, kept
@@ -174,7 +175,7 @@ class Reader:
             finally:
                 watchers.answer = outer
             if key is not None and not kept.private:
-                key.value = kept
+                key.note = kept
                 if type(kept.value) is tuple and len(kept.value) > 1:
                     self._lists[id(kept.value)] = kept
         watchers.follow(kept)
@@ -195,7 +196,7 @@ class Reader:
     def attribute(self, op: Op, name: str) -> Data:
         """An attribute as a plain value. One that is absent gives its declared default, or None."""
         key = self._attributes.then(name).then(op.name).then(op.attrs)
-        plain = key.value
+        plain = key.note
         if plain is NOTHING:
             definition = self.registry.get(op.name)
             declared = definition.attributes.get(name) if definition else None
@@ -204,20 +205,20 @@ class Reader:
             kind = declared.kind if declared and fitting else None
             plain = None if found is None else decode(kind or undeclared_kind(found), found)
             if found is None or not is_unknown(found):
-                key.value = plain
+                key.note = plain
         return plain
 
     def other_attributes(self, op: Op, named: tuple[str, ...]) -> dict[str, Data]:
         """The attributes of an op but for those that a pattern has named."""
         key = self._attributes.then(named).then(op.attrs)
-        others: dict[str, Data] = {} if key.value is NOTHING else key.value
-        if key.value is NOTHING:
+        others: dict[str, Data] = {} if key.note is NOTHING else key.note
+        if key.note is NOTHING:
             known = True
             for name, item in op.attrs.all.items():
                 if name not in named:
                     others[name] = decode(ANY_ATTRIBUTE, item) if is_unknown(item) else item
                     known = known and others[name] is item
-            key.value = others if known else NOTHING
+            key.note = others if known else NOTHING
         return others
 
     def holder(self, name: str) -> str:

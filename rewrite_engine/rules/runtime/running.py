@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 
 from rewrite_engine.ir.ops import WIDE, Op
 from rewrite_engine.ir.rewriter import Rewriter
+from rewrite_engine.ir.trails import Trail
 from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.runtime import keys
 from rewrite_engine.rules.runtime.drafting import Draft
 from rewrite_engine.rules.runtime.editing import Editor, Fired
-from rewrite_engine.rules.runtime.keys import Key, Seen
+from rewrite_engine.rules.runtime.keys import Seen
 from rewrite_engine.rules.runtime.planning import Plan
 from rewrite_engine.rules.runtime.questions import DECLINED, Probe, Recorder, add_answer
 from rewrite_engine.rules.runtime.reading import Reader
@@ -64,7 +65,7 @@ class Candidate:
         self._sieve = rule.sieve
         self._type_test = rule.type_test
         self._types: dict[Type, bool] = {}
-        self._outcomes = Key()
+        self._outcomes = Trail()
         self._builds = 0
 
     def may_apply(self, read: Reader, op: Op) -> bool:
@@ -103,12 +104,12 @@ class Candidate:
         plan = self._work_out(bindings) if key is None else self._recall(key, seen, at_hand, bindings)
         return plan is not None and run.referee.accept(run.editor, self.info, root, matched, bindings, plan)
 
-    def _recall(self, key: Key, seen: Seen, at_hand: int, bindings: Items) -> Plan | None:
-        outcome, count = key.value, seen.count
-        last: Key | None = key
+    def _recall(self, key: Trail, seen: Seen, at_hand: int, bindings: Items) -> Plan | None:
+        outcome, count = key.note, seen.count
+        last: Trail | None = key
         while last is not None and isinstance(outcome, Probe):
             last = self._ask_again(last, outcome, seen)
-            outcome = _UNREPEATABLE if last is None else last.value
+            outcome = _UNREPEATABLE if last is None else last.note
         if isinstance(outcome, Template):
             return outcome.stamp(self.new, seen)
         if outcome is _UNREPEATABLE:
@@ -116,7 +117,7 @@ class Candidate:
         seen.count = count
         return self._record(Recorder(self.run.read.root, key, seen, at_hand), bindings)
 
-    def _ask_again(self, key: Key, probe: Probe, seen: Seen) -> Key | None:
+    def _ask_again(self, key: Trail, probe: Probe, seen: Seen) -> Trail | None:
         try:
             answer = self.run.read.answer(probe.question, keys.thawed(probe.arguments, seen))
         except Declined:
@@ -135,7 +136,7 @@ class Candidate:
         finally:
             read.recorder = None
             new.clear()
-        recorder.key.value = _UNREPEATABLE if template is None else template
+        recorder.key.note = _UNREPEATABLE if template is None else template
         return plan
 
     def _work_out(self, bindings: Items) -> Plan | None:
@@ -149,7 +150,7 @@ class Candidate:
         new.declined = None
         self._builds += 1
         if self._builds > _MAX_BUILDS:
-            self._outcomes, self._builds = Key(), 0
+            self._outcomes, self._builds = Trail(), 0
         try:
             if mixes_types(new):
                 new.read.spoil()

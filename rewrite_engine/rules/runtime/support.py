@@ -10,8 +10,9 @@ from rewrite_engine.diagnostics import Span
 from rewrite_engine.ir.attributes import Attribute
 from rewrite_engine.ir.definitions import Invalid, Registry
 from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import Type
-from rewrite_engine.rules.runtime.keys import NOTHING, is_plain
+from rewrite_engine.rules.runtime.keys import is_plain
 from rewrite_engine.rules.runtime.reading import Reader
 from rewrite_engine.rules.runtime.stages import Generated
 from rewrite_engine.rules.runtime.values import Data, Declined, describe
@@ -31,11 +32,11 @@ def remembered(function: Generated) -> Generated:
 
     def recall(read: Reader, *arguments: Data) -> Data:
         key = read.key_for(function, arguments)
-        found = key.value
+        found = key.note
         if found is NOTHING:
             found = function(read, *arguments)
             if is_plain(found):
-                key.value = found
+                key.note = found
         return found
 
     return recall

@@ -54,16 +54,20 @@ class Symbols:
         self._mentioned_by: dict[Op, list[str]] = {}
         self._names: dict[Interned, list[str]] = {}
         self._own: dict[OpAttributes, str] = {}
+        self._tables: dict[str, bool] = {}
         self._heard = self._rollbacks = -1
 
     def table_around(self, op: Op) -> Op:
         """The nearest symbol table. An undeclared op on the way might be one, so that declines."""
         while (parent := op.parent) is not None:
             op = parent
-            definition = self.rewriter.registry.get(op.name)
-            if definition is None or definition.open:
-                raise Declined("{} is not declared, and may be a symbol table", op.name)
-            if definition.symbol_table:
+            is_table = self._tables.get(op.name)
+            if is_table is None:
+                definition = self.rewriter.registry.get(op.name)
+                if definition is None or definition.open:
+                    raise Declined("{} is not declared, and may be a symbol table", op.name)
+                is_table = self._tables[op.name] = definition.symbol_table
+            if is_table:
                 break
         return op
 

@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Final
 
 from rewrite_engine.ir.definitions import OpDef, Slot
 from rewrite_engine.ir.ops import NO_TYPE, Op, Region, Value
+from rewrite_engine.ir.trails import Trail
 from rewrite_engine.ir.types import Type
 from rewrite_engine.text.building import Owner
-from rewrite_engine.text.memos.outline import Trail, outline, with_boundary
+from rewrite_engine.text.memos.outline import outline, with_boundary
 from rewrite_engine.text.memos.words import MAX_LINE, Word, Words, is_empty, past_indent
 from rewrite_engine.text.scanner import SPACE
 from rewrite_engine.text.state import Parameter, Use

@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import Final
 
 from rewrite_engine.ir.attributes import OpAttributes
+from rewrite_engine.ir.trails import Trail
 from rewrite_engine.text.memos.forms import Form, Opening, Parsed, Part, Unfit, spelled_out
 from rewrite_engine.text.memos.literals import Family, split_literals
 from rewrite_engine.text.memos.matching import Table
-from rewrite_engine.text.memos.outline import Trail
 from rewrite_engine.text.memos.words import Words
 from rewrite_engine.text.scanner import Scanner
 

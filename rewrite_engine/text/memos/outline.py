@@ -7,6 +7,7 @@ from typing import Final, TypeAlias
 
 from rewrite_engine.ir.attributes import OpAttributes
 from rewrite_engine.ir.ops import NO_TYPE, Block, Op, Region, Value
+from rewrite_engine.ir.trails import Trail
 from rewrite_engine.ir.types import Type
 
 # An op's name, attributes, result type if any, and operands by order of definition.
@@ -15,51 +16,6 @@ Step: TypeAlias = "tuple[str, OpAttributes, Type, tuple[int, ...]]"
 Outline: TypeAlias = "tuple[tuple[Type, ...], tuple[Step, ...]]"
 _MAX_OPS: Final = 16
 _MAX_BLOCKS: Final = 16
-_UNUSED: Final = object()
-
-
-class Trail:
-    """A sequence of objects, known by one node of a tree. Following a trail that is there makes no object.
-
-    Whoever owns the tree may keep a `note` at each node.
-    """
-
-    __slots__ = ("_first", "_first_key", "_others", "_second", "_second_key", "note")
-
-    _first: Trail
-    _second: Trail
-
-    def __init__(self) -> None:
-        self.note: object = None
-        # Most nodes have one child or two, and need no table.
-        self._first_key: object = _UNUSED
-        self._second_key: object = _UNUSED
-        self._others: dict[object, Trail] | None = None
-
-    def then(self, key: object) -> Trail:
-        """This trail and one more object, which is equal only to itself."""
-        if key is self._first_key:
-            return self._first
-        return self._second if key is self._second_key else self._another(key)
-
-    def _another(self, key: object) -> Trail:
-        if self._others is not None or self._second_key is not _UNUSED:
-            return self.then_equal(key)
-        child = Trail()
-        if self._first_key is _UNUSED:
-            self._first_key, self._first = key, child
-        else:
-            self._second_key, self._second = key, child
-        return child
-
-    def then_equal(self, key: object) -> Trail:
-        """The same for an object that is compared by value."""
-        if self._others is None:
-            self._others = {}
-        child = self._others.get(key)
-        if child is None:
-            child = self._others[key] = Trail()
-        return child
 
 
 def with_boundary(trail: Trail, region: Region) -> Trail | None:

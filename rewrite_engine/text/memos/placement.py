@@ -5,8 +5,9 @@ from __future__ import annotations
 from rewrite_engine.ir.attributes import SymbolRefAttr
 from rewrite_engine.ir.definitions import Registry
 from rewrite_engine.ir.ops import Block, Op
+from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.ir.types import DialectType
-from rewrite_engine.text.memos.outline import Trail, with_types
+from rewrite_engine.text.memos.outline import with_types
 
 
 class _Needs:
@@ -80,7 +81,7 @@ def unlike(ops: list[Op], registry: Registry) -> list[Op]:
     kept = []
     for op in ops:
         trail = surroundings.trail(op)
-        if trail is None or trail.note is None:
+        if trail is None or trail.note is NOTHING:
             kept.append(op)
         if trail is not None:
             trail.note = op

@@ -9,7 +9,8 @@ from typing import Final
 
 from rewrite_engine.ir.attributes import BARE_NAME, UNIT, Attribute, DialectAttr, OpAttributes, StringAttr
 from rewrite_engine.ir.ops import Block, Op, Region, Value
-from rewrite_engine.text.memos.outline import Trail, outline, with_types
+from rewrite_engine.ir.trails import NOTHING, Trail
+from rewrite_engine.text.memos.outline import outline, with_types
 from rewrite_engine.text.op_printer import NEWLINE_MARK, REGION_MARK, OpPrinter
 
 # In the text of a stand-in, this stands on both sides of a hole's kind and numbers.
@@ -144,7 +145,7 @@ class Templates:
         draft = self._varied(op)
         # A symbol is defined just once.
         recurs = "sym_name" not in op.attrs.all
-        if draft is None and recurs and (self._misses < _EAGER_TEMPLATES or form.note):
+        if draft is None and recurs and (self._misses < _EAGER_TEMPLATES or form.note is True):
             draft = self._general(op, op.attrs)
         template = Template(op, draft or self._draft(op))
         form.note = template if recurs and draft is not None else True
@@ -157,7 +158,7 @@ class Templates:
             return form
         if self._abbreviates(op):
             steps = outline(op, self._printer.locations)
-            return None if steps is None else form.then_equal(steps)
+            return None if steps is None else form.then(steps)
         for index in range(1, len(op.regions)):
             form = form.then(_shares_labels(op, index))
         return form
@@ -203,7 +204,7 @@ class Templates:
             self._stand_ins.append(DialectAttr(_mark(_ATTRIBUTE, len(self._stand_ins))))
         others = [UNIT if item is UNIT else self._stand_ins[index] for index, item in enumerate(values)]
         key = (type(attrs), *attrs.properties.items(), *attrs.discardable, *others) if values else attrs
-        form = self._form(self._drafts.then(op.name).then_equal(key), op)
+        form = self._form(self._drafts.then(op.name).then(key), op)
         assert form is not None
         if form.note is True:
             if values:
@@ -212,7 +213,7 @@ class Templates:
         draft = form.note
         if not isinstance(draft, _Draft):
             # Most forms come just once, and the second is soon enough.
-            form.note = draft is None
+            form.note = draft is NOTHING
             return None
         parts = (draft.text.replace(_SYMBOL, name) if name else draft.text).split(f"{MARK}{_ATTRIBUTE}0,")
         for place in range(1, len(parts)):
