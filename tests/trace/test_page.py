@@ -12,6 +12,7 @@ from tests.trace.samples import CYCLE, LOCATED, MODULE, RULES, chain, moved, reb
 
 QUIET = ["gpu", "quic", "background-networking", "component-update", "sync"]
 LAPTOP = {"width": 1366, "height": 700}
+FITS = "(selector) => document.querySelector(selector).scrollWidth <= document.querySelector(selector).clientWidth"
 
 
 @pytest.fixture(scope="module")
@@ -139,6 +140,7 @@ def test_a_fusion_is_marked_and_legible_on_a_laptop_and_zooms_and_pans(visit, mo
         const size = parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a;
         return [corners.every((at) => node.contains(document.elementFromPoint(...at))), size, box.x, box.y];
     })"""
+    assert page.evaluate(FITS, "#bindings")
     opened = page.evaluate(measure)
     assert all(visible and size >= 10 for visible, size, *_ in opened)
     press(page, "+", "+", "+")
@@ -348,6 +350,8 @@ def test_a_narrow_window(visit, model):
         assert page.evaluate("document.documentElement.scrollWidth") <= 380
         assert all(pane.bounding_box()["width"] > 320 for pane in page.locator(panes).all())
         assert all(pane.bounding_box()["height"] > 100 for pane in page.locator(panes).all())
+    assert 0 < page.locator(".line[aria-selected=true]").bounding_box()["y"] < page.locator("aside").bounding_box()["y"]
+    assert page.evaluate(FITS, "#summary")
 
 
 def test_strings_are_as_mlir_spells_them_and_markup_stays_text(visit):

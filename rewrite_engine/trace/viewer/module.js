@@ -45,6 +45,8 @@ const drawModule = whenChanged((step, op, at) => {
   if (moduleRows.items !== shown) $("#found").textContent = "";
   const place = (target && opAt(target.op, step)) ?? target;
   selectLine(isKept ? moduleRows.selected : place ? leading(shown, (line) => line.index < place.index) : 0, true);
+  // Only a narrow window scrolls. There the history would cover its own op.
+  if (op >= 0 && at === step) scrollTo(0, $("#module").offsetTop);
   $("#scrub").value = step;
   $("#numbering").textContent =
     `Numbered by the ${isOutput(step) ? "output" : "input"}. Choose an op to see what made it.`;
