@@ -1,3 +1,3 @@
 """Rewrite MLIR with declarative rules. The public API is `rewrite_engine.engine`."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

@@ -63,6 +63,6 @@ def rows(options):
         yield from attempt(options, work, partial(compare, options, name, speeds))
     if len(speeds) > 1:
         means = [f"{geometric_mean(column):.2f}x" for column in zip(*speeds, strict=True)]
-        yield f"Geometric mean of {len(speeds)} of the {len(UNDONE)}", "", "", "", means[0], "", means[1], "2x", ""
+        yield f"Geometric mean of these {len(speeds)}", "", "", "", means[0], "", means[1], "2x", ""
         spread = f"Compiled, from {min(each[2] for each in speeds):.2f}x to {max(each[2] for each in speeds):.2f}x"
         yield "The same with one core for each side", "", "", "", means[2], "", means[3], "", spread
