@@ -76,10 +76,16 @@ class Job(Phases):
         return len(source.text) > _LARGE and not any(s.follows_symbols for rules in self.rulesets for s in rules.stages)
 
     def _rewrite_in_shares(self, source: Source, output: str | None) -> bool:
+        from rewrite_engine.text.shares import Layout, most_shares
+
+        with self.timing("read"):
+            processes = min(self.processes, most_shares(source.text))
+            if processes < 2 or not (shares := (layout := Layout(source)).shares(processes)):
+                return False
         from rewrite_engine.cli.sharing import rewrite_in_shares
 
-        done = rewrite_in_shares(self, source, output, self.processes)
-        if not done and "apply" in self.seconds:
+        done = rewrite_in_shares(self, layout, shares, output, processes)
+        if not done:
             gc.collect()
         return done
 

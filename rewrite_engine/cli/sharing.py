@@ -19,7 +19,7 @@ from typing import IO, TYPE_CHECKING, TextIO, TypeAlias, cast
 
 from rewrite_engine.cli.files import writing
 from rewrite_engine.cli.process import stop_at_once
-from rewrite_engine.diagnostics import Error, Source
+from rewrite_engine.diagnostics import Error
 from rewrite_engine.dialects import REGISTRY
 from rewrite_engine.drivers.apply import with_declarations
 from rewrite_engine.ir.labels import Labels
@@ -34,15 +34,13 @@ if TYPE_CHECKING:
 Outcome: TypeAlias = tuple[list[str], dict[str, int]]
 
 
-def rewrite_in_shares(phases: Phases, source: Source, output: str | None, processes: int) -> bool:
+def rewrite_in_shares(phases: Phases, layout: Layout, shares: list[Share], output: str | None, processes: int) -> bool:
     """Says whether that could be done."""
+    # Where children are reaped unseen, their numbers may pass to other processes.
+    if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
+        return False
     with phases.timing("read"):
-        layout = Layout(source)
-        shares = layout.shares(processes)
-        # Where children are reaped unseen, their numbers may pass to other processes.
-        if not shares or signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
-            return False
-        rewrite = partial(_rewrite, phases, layout, Labels.beyond(source.text).count)
+        rewrite = partial(_rewrite, phases, layout, Labels.beyond(layout.source.text).count)
     with ExitStack() as stack:
         try:
             files = [

@@ -7,8 +7,8 @@ since each share has the module's own first and last lines around it.
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -24,7 +24,9 @@ _LONGEST_LINES = 1000
 _PREAMBLE = r"(?:[ \t]*(?:(?:[#!]|//).*)?\n)*"
 _OPENING = r'(?:module\b|"builtin\.module").*\{\n'
 _MENTION = r"@([\w$.-]*)"
-_DEFINITION = r'(?:@|sym_name = ")([\w$.-]+)'
+_GENERIC_DEFINITION = r'sym_name = "([\w$.-]+)'
+# Lines are counted in so many stretches of so many characters.
+_SAMPLES, _SAMPLE = 32, 4096
 
 
 class Share(NamedTuple):
@@ -34,83 +36,92 @@ class Share(NamedTuple):
     guests: list[range]
 
 
+def most_shares(text: str) -> int:
+    """How many shares the text may be worth, judged from a sample of its lines."""
+    samples = range(0, len(text), max(len(text) // _SAMPLES, _SAMPLE))
+    lines = sum(text.count("\n", at, at + _SAMPLE) for at in samples) * samples.step // _SAMPLE
+    return 1 if len(text) > lines * _LONGEST_LINES else lines // LEAST_LINES
+
+
 class Layout:
-    """The text before and after a module's ops, and `units` of those that each end with a region."""
+    """The text before and after a module's ops. It may be cut after any line that closes one of those.
+
+    No other core can start before this is done, so it looks only near the cuts and at symbols.
+    """
 
     def __init__(self, source: Source) -> None:
         self.source = source
         text = source.text
-        head = re.match(rf"({_PREAMBLE})({_OPENING}{_PREAMBLE})?", text)
+        head = re.match(rf"{_PREAMBLE}({_OPENING}{_PREAMBLE})?", text)
         assert head
-        wrapped = head[2] and text.find("\n}") == text.rfind("\n}") >= 0
-        cuts, end = ([head.end()], text.rfind("\n}") + 1) if wrapped else ([head.end(1)], len(text))
-        indent = re.compile(r"[ \t]*").match(text, cuts[0])
+        wrapped = bool(head[1])
+        start, end = head.end(), text.rfind("\n}") + 1 if wrapped else len(text)
+        indent = re.compile(r"[ \t]*").match(text, start)
         assert indent
-        while 0 < (at := text.find(f"\n{indent[0]}}}", cuts[-1], end)) < (cut := text.find("\n", at + 1, end) + 1):
-            cuts.append(cut)
-        # Ops without regions may follow the last unit, and are then part of it.
-        if len(cuts) > 1 and not re.compile(_PREAMBLE).fullmatch(text, cuts[-1], end):
-            cuts[-1] = end
-        self.units = [range(start, stop) for start, stop in pairwise(cuts)]
-        self._head = text[: cuts[0]] + ("" if wrapped else "module {\n")
-        self._tail = ("" if wrapped else "\n}\n") + text[cuts[-1] :] if self.units else ""
+        self._indent, self._ops = indent[0], range(start, end)
+        # Aliases may follow the last op.
+        if re.compile(_PREAMBLE).fullmatch(text, last := self._cut_before(end), end):
+            self._ops = range(start, last)
+        self._head = text[:start] + ("" if wrapped else "module {\n")
+        self._tail = ("" if wrapped else "\n}\n") + text[self._ops.stop :]
+
+    def _cut_before(self, offset: int) -> int:
+        at = self.source.text.rfind(f"\n{self._indent}}}", self._ops.start, offset)
+        return self._ops.start if at < 0 else self._cut_after(at)
+
+    def _cut_after(self, offset: int) -> int:
+        text, stop = self.source.text, self._ops.stop
+        at = text.find(f"\n{self._indent}}}", offset, stop)
+        return (at >= 0 and text.find("\n", at + 1, stop) + 1) or stop
 
     def shares(self, most: int) -> list[Share]:
         """About equal shares, or none where that would gain too little or have them read more than twice the text."""
-        text, units = self.source.text, self.units
-        lines = text.count("\n")
-        if (
-            len(units) < 2
-            or len(text) > lines * _LONGEST_LINES
-            or "{-#" in self._head
-            or text.find("{-#", units[-1].start) >= 0
-        ):
-            return []
-        needs = self._needs()
-        starts, size = [unit.start for unit in units], units[-1].stop - units[0].start
-        for count in range(min(most, lines // LEAST_LINES), 1, -1) if needs is not None else ():
+        text, ops = self.source.text, self._ops
+        for count in range(most, 1, -1) if ops else ():
+            cuts = {ops.start, ops.stop, *(self._cut_after(ops[len(ops) * at // count]) for at in range(1, count))}
+            if max(stop - start for start, stop in pairwise(sorted(cuts))) > len(ops) * 2 // 3:
+                return []
+            if self._needs is None or text.find("{-#", self._cut_before(ops.stop - 1)) >= 0:
+                return []
             # A small first function is a share of its own, to show early whether the rules keep to functions.
-            cuts = {0, int(len(units[0]) * 16 * count < size), len(units)}
-            cuts.update(bisect_left(starts, starts[0] + size * index // count) for index in range(1, count))
-            shares = [self._share(range(*pair), needs or []) for pair in pairwise(sorted(cuts))]
+            if ((first := self._cut_after(ops.start)) - ops.start) * 16 * count < len(ops):
+                cuts.add(first)
+            shares = [self._share(range(*pair), self._needs) for pair in pairwise(sorted(cuts))]
             read = sum(len(self._head + self._tail) + sum(map(len, [own, *guests])) for own, guests in shares)
-            if read <= 2 * len(text) and max(len(share.own) for share in shares) < size * 2 // 3:
+            if read <= 2 * len(text):
                 return shares
         return []
 
-    def _share(self, chosen: range, needs: Sequence[set[int]]) -> Share:
-        guests = sorted({other for need in needs[chosen.start : chosen.stop] for other in need if other not in chosen})
-        own = range(self.units[chosen[0]].start, self.units[chosen[-1]].stop)
-        return Share(own, [self.units[index] for index in guests])
+    def _share(self, own: range, needs: Sequence[tuple[int, int]]) -> Share:
+        homes = {home for at, home in needs if (at in own or at not in self._ops) and home not in own}
+        cuts = {self._cut_before(home): self._cut_after(home) for home in sorted(homes)}
+        return Share(own, [range(*pair) for pair in cuts.items()])
 
-    def _needs(self) -> list[set[int]] | None:
-        """For each unit, those that may define the symbols that it mentions. None if one is nowhere to be found."""
-        text, homes = self.source.text, dict[str, int]()
-        definition, mention = re.compile(_DEFINITION), re.compile(_MENTION)
-        for index, unit in enumerate(self.units):
-            for start, stop in self._outer_lines(unit):
-                if found := definition.search(text, start, stop):
-                    homes.setdefault(found[1], index)
-        common = {homes[name] for name in mention.findall(self._head + self._tail) if name in homes}
-        needs = []
-        for unit in self.units:
-            need, at = set(common), unit.start
-            while (at := text.find("@", at, unit.stop)) >= 0:
-                found = mention.match(text, at)
-                if found is None or found[1] not in homes:
-                    return None
-                need.add(homes[found[1]])
-                at = found.end()
-            needs.append(need)
-        return needs
+    @cached_property
+    def _needs(self) -> list[tuple[int, int]] | None:
+        """Where each symbol is mentioned, and where it seems to be defined. None if an op's is nowhere to be found."""
+        text, mention, at = self.source.text, re.compile(_MENTION), 0
+        mentions: list[re.Match[str]] = []
+        while (at := text.find("@", at)) >= 0 and (found := mention.match(text, at)):
+            mentions.append(found)
+            at = found.end()
+        homes = self._homes(mentions)
+        if any(found[1] not in homes for found in mentions):
+            homes |= self._homes(re.finditer(_GENERIC_DEFINITION, text))
+        if any(found[1] not in homes and found.start() in self._ops for found in mentions):
+            return None
+        return [(found.start(), homes[found[1]]) for found in mentions if found[1] in homes]
 
-    def _outer_lines(self, unit: range) -> Iterator[tuple[int, int]]:
-        """Its lines up to the first that opens a region."""
-        text, start = self.source.text, unit.start
-        while start < unit.stop:
-            stop = text.find("\n", start, unit.stop) + 1 or unit.stop
-            yield start, stop
-            start = unit.stop if text.endswith("{\n", start, stop) else stop
+    def _homes(self, names: Iterable[re.Match[str]]) -> dict[str, int]:
+        """The offsets of those that come first on a line of one of the module's own ops."""
+        text, homes, done = self.source.text, dict[str, int](), 0
+        for found in names:
+            line = text.rfind("\n", done, found.start()) + 1
+            is_first = line > 0 or done == 0
+            if is_first and found[1] and found.start() in self._ops and text[line + len(self._indent)] not in " \t":
+                homes.setdefault(found[1], found.start())
+            done = found.end()
+        return homes
 
     def read(self, share: Share, registry: Registry, first_label: int) -> Module:
         """The share's module. Its `guests` are there to be looked up, and are no part of it."""

@@ -92,7 +92,7 @@ def speeds(programs, options, sides):
 def models(networks, options, sides):
     results = list(compared(networks, options))
     table(["Model", "XLA", *sides], [[name, *timed(seconds)] for name, seconds, _, _ in results])
-    rows = [[name, *(f"{count:,}" for count in ops), f"{error:.0e}"] for name, _, ops, error in results]
+    rows = [[name, *(f"{count:,}" for count in ops), f"{error:.1g}"] for name, _, ops, error in results]
     table(["Model", "Ops", *sides, "Our difference"], rows)
 
 

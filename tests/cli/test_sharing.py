@@ -163,7 +163,7 @@ def _children(pid):
         program() + '{-#\n  dialect_resources: {\n    builtin: {w: "0x0400000001000000"}\n  }\n#-}\n',
         function(0, random.Random(0), 1, "").replace("  return", "  // x\n" * 90_000 + "  return") + program(3),
     ],
-    ids=["small", "an unknown symbol", "resources", "one function is most of it"],
+    ids=["one function", "an unknown symbol", "resources", "one function is most of it"],
 )
 def test_text_that_is_not_shared(text):
     assert shares.Layout(Source(text)).shares(4) == []
@@ -171,6 +171,7 @@ def test_text_that_is_not_shared(text):
 
 def test_shares_cover_each_function_once_and_read_at_most_twice_the_text():
     text = program(400, wrapped=True)
+    assert [shares.most_shares(each) for each in (program(10), text, text + "// " + "x" * 10**8)] == [0, 8, 1]
     found = shares.Layout(Source(text)).shares(64)
     assert (
         len(found) > 2 and "".join(text[share.own.start : share.own.stop] for share in found).count("func.func") == 400
