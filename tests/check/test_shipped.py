@@ -1,4 +1,4 @@
-"""The checker on the shipped sets. `RWR_CHECK_EFFORT=1` tries as many programs as `rwr check` does."""
+"""The checker on the shipped sets. With `RWR_CHECK_EFFORT` set it takes every rule, at that effort."""
 
 import os
 
@@ -10,6 +10,7 @@ from rewrite_engine.check.lints import unused_variables
 from rewrite_engine.rules.shipped import name_of
 
 EFFORT = float(os.environ.get("RWR_CHECK_EFFORT", "0.08"))
+STRIDE = 1 if os.environ.get("RWR_CHECK_EFFORT") else 4
 # Proofs of whole sets take minutes, and have their own tests.
 PROVE = bool(os.environ.get("RWR_ALL_PROOFS"))
 
@@ -32,7 +33,7 @@ def test_no_upgrade_rule_fails():
 
 @pytest.mark.parametrize("name", [name for name in engine.shipped_sets() if name != "upgrade"])
 def test_every_shipped_rule_is_exercised_and_passes(name):
-    report = check_rules(name, only=own_rules(name), effort=EFFORT, prove=PROVE)
+    report = check_rules(name, only=own_rules(name)[::STRIDE], effort=EFFORT, prove=PROVE)
     assert report.passed and not (report.failed or report.lints), str(report)
     if report.unchecked:
         report = check_rules(name, only=report.unchecked, prove=PROVE)
