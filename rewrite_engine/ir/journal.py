@@ -223,6 +223,7 @@ class Listed(Entry):
 
     def swap(self) -> None:
         blocks, index = self.block.region.blocks, self.index
+        # This comes first, since Ctrl-C may be heard as `insert` returns.
         self.applied = not self.applied
         if self.applied == self.comes:
             blocks.insert(index, self.block)

@@ -41,7 +41,7 @@ class Order:
         return numbers[op]
 
     def precedes(self, op: Op, other: Op) -> bool:
-        """For two ops of one block. Numbering one may renumber the other, so that comes first."""
+        """For two ops of one block."""
         if op.pos != other.pos and self._is_as_written(op.block):
             return op.pos < other.pos
         nearby = other
@@ -49,6 +49,7 @@ class Order:
             nearby = nearby.prev
             if nearby is op or not nearby.name:
                 return nearby is op
+        # Numbering one may renumber the other, so that comes first.
         self.number(other)
         return self.number(op) < self.number(other)
 

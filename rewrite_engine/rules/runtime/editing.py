@@ -71,9 +71,7 @@ class Editor:
         origin = None if top is None and not plan.built else _origin(root, matched)
         if top is not None and not plan.in_place:
             _take_labels(top, root)
-        for op in plan.built:
-            _locate(op, root.pos, origin)
-            rewriter.insert(op, root if plan.homes is None else plan.homes.get(op, root))
+        self._insert_built(root, origin, plan)
         if plan.unverified is not None:
             for op, site in plan.unverified.items():
                 self.unverified[root if op is top and plan.in_place else op] = site
@@ -91,6 +89,11 @@ class Editor:
         if top is not None and self.types.rules:
             self._retype_blocks(root if root.live else top)
             self.retyped = self.retyped or top.attrs is not attrs or self.types.splits(root.results)
+
+    def _insert_built(self, root: Op, origin: Origin, plan: Plan) -> None:
+        for op in plan.built:
+            _locate(op, root.pos, origin)
+            self.rewriter.insert(op, root if plan.homes is None else plan.homes.get(op, root))
 
     def _commit_several(self, fired: Fired, plan: Plan, schedule: Schedule) -> None:
         rewriter, values, memory = self.rewriter, schedule.values, self.new.read.memory
@@ -128,9 +131,7 @@ class Editor:
             _take_labels(plan.top, root)
         values = plan.values
         placed = flow.add_blocks(self.new.read, self.shaper, root, added.blocks, plan.built, values)
-        for op in plan.built:
-            _locate(op, root.pos, origin)
-            self.rewriter.insert(op, root if plan.homes is None else plan.homes.get(op, root))
+        self._insert_built(root, origin, plan)
         for op in placed:
             _locate(op, root.pos, origin)
             self.rewriter.insert(op, op.block.end)

@@ -201,12 +201,10 @@ def splice(shaper: Reshaper, placeholder: Op, region: Region, values: list[Value
     """Move the region's ops to the placeholder, and put what it yields in place of the results, in `values` too."""
     block = region.blocks[0]
     last = block.end.prev
-    for index, argument in enumerate(block.arguments):
-        shaper.rewriter.replace_uses(argument, placeholder.operands[index])
+    shaper.substitute(block.arguments, placeholder.operands)
     while block.end.next is not last:
         shaper.move(block.end.next, placeholder, True)
-    for index, result in enumerate(placeholder.results):
-        shaper.rewriter.replace_uses(result, last.operands[index])
+    shaper.substitute(placeholder.results, last.operands)
     for index, value in enumerate(values):
         if value.producer is placeholder:
             values[index] = last.operands[value.index if isinstance(value, Result) else 0]

@@ -72,6 +72,7 @@ class _OpShape:
             op = Op(self.name, operands, self.attrs, self.types[0], label, UNPLACED)
             seen.add(op)
         else:
+            # `Op.create`, spelled out: calling it slows the lowering of loops by a twentieth.
             op = Op(self.name, operands, self.attrs, NO_TYPE, "", UNPLACED)
             seen.add(op)
             op.outputs = (

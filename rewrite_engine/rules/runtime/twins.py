@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, TypeAlias
 
 from rewrite_engine.ir.attributes import OpAttributes
-from rewrite_engine.ir.ops import Argument, Block, Op, Value
+from rewrite_engine.ir.ops import Argument, Block, Op
 from rewrite_engine.ir.parts import holds_elided
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.rules.runtime.watching import Watchers
@@ -78,7 +78,8 @@ class Twins:
         for value in op.operands:
             links = value.links
             first = links[0] if isinstance(links, list) else op
-            if first is not op and first.live and first.name is op.name and _has_operands(first, op.operands):
+            alike = first is not op and first.name is op.name and not first.regions and first.operands == op.operands
+            if alike and first.live:
                 count = len(self._first)
                 self._first.setdefault(self._key(first), first)
                 if count != len(self._first) and first.block is not op.block:
@@ -146,14 +147,6 @@ class Twins:
             # So a key without an entry has nobody waiting.
             self._first.setdefault(outer_key, op)
         return None
-
-
-def _has_operands(op: Op, operands: list[Value]) -> bool:
-    return (
-        not op.regions
-        and len(op.operands) == len(operands)
-        and all(v is operands[i] for i, v in enumerate(op.operands))
-    )
 
 
 def _contents(op: Op) -> Key:
