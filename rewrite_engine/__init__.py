@@ -1,3 +1,3 @@
 """Rewrite MLIR with declarative rules. The public API is `rewrite_engine.engine`."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

@@ -35,8 +35,8 @@ class Job(Phases):
 
     def __init__(self, arguments: argparse.Namespace) -> None:
         super().__init__(arguments)
-        # How many may work on one file. Only Linux forks safely.
-        self.processes = (arguments.jobs or len(os.sched_getaffinity(0))) if sys.platform == "linux" else 1
+        # How many may work on one file. Only Linux forks safely, so no other system shares a file.
+        self.processes = (arguments.jobs or len(os.sched_getaffinity(0))) if sys.platform == "linux" else 0
 
     def rewrite(self, task: Task) -> list[Error]:
         """A file is written only if every part succeeds. Standard output gets the parts that do."""
@@ -71,20 +71,20 @@ class Job(Phases):
     def _may_share(self, source: Source) -> bool:
         given = self.arguments
         whole = given.trace or given.dot or given.locations or given.opt or given.split_input_file or given.helpers
-        if whole or self.validation or given.max_firings is not None or self.processes < 2:
+        if whole or self.validation or given.max_firings is not None or not self.processes:
             return False
         return len(source.text) > _LARGE and not any(s.follows_symbols for rules in self.rulesets for s in rules.stages)
 
     def _rewrite_in_shares(self, source: Source, output: str | None) -> bool:
-        from rewrite_engine.text.shares import Layout, most_shares
+        from rewrite_engine.text.shares import Layout, shares_wanted
 
         with self.timing("read"):
-            processes = min(self.processes, most_shares(source.text))
-            if processes < 2 or not (shares := (layout := Layout(source)).shares(processes)):
+            wanted = shares_wanted(source.text, self.processes)
+            if wanted < 2 or not (shares := (layout := Layout(source)).shares(wanted)):
                 return False
         from rewrite_engine.cli.sharing import rewrite_in_shares
 
-        done = rewrite_in_shares(self, layout, shares, output, processes)
+        done = rewrite_in_shares(self, layout, shares, output, min(wanted, self.processes))
         if not done:
             gc.collect()
         return done

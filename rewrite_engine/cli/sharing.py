@@ -6,11 +6,12 @@ function, the attempt is dropped. The file is then rewritten as a whole, which a
 
 from __future__ import annotations
 
+import gc
 import marshal
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from mmap import PROT_READ, mmap
@@ -22,7 +23,6 @@ from rewrite_engine.cli.process import stop_at_once
 from rewrite_engine.diagnostics import Error
 from rewrite_engine.dialects import REGISTRY
 from rewrite_engine.drivers.apply import with_declarations
-from rewrite_engine.ir.labels import Labels
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.rules.runtime.symbols import own_name
 from rewrite_engine.text.shares import Layout, Share, joined
@@ -39,21 +39,19 @@ def rewrite_in_shares(phases: Phases, layout: Layout, shares: list[Share], outpu
     # Where children are reaped unseen, their numbers may pass to other processes.
     if signal.getsignal(signal.SIGCHLD) == signal.SIG_IGN:
         return False
-    with phases.timing("read"):
-        rewrite = partial(_rewrite, phases, layout, Labels.beyond(layout.source.text).count)
     with ExitStack() as stack:
         try:
             files = [
                 stack.enter_context(TemporaryFile("w", encoding="utf-8", errors="surrogateescape")) for _ in shares
             ]
-            tasks = [partial(rewrite, *pair) for pair in zip(shares, files, strict=True)]
-            # A share beyond one for each process comes before any fork.
-            early = max(len(tasks) - processes, 0)
-            done = [task() for task in tasks[:early]]
-            others = [stack.enter_context(_forked(task)) for task in tasks[early + 1 :]]
-            done.append(tasks[early]())
+            tasks = [partial(_rewrite, phases, layout, *pair) for pair in zip(shares, files, strict=True)]
+            # A share beyond an equal number for each process comes before any fork.
+            done = [tasks.pop(0)()] if len(tasks) > processes and len(tasks) % processes == 1 else []
+            own, *theirs = [partial(_in_turn, tasks[index::processes]) for index in range(min(processes, len(tasks)))]
+            others = [stack.enter_context(_forked(work)) for work in theirs]
+            done += own()
             start = time.perf_counter()
-            done += [wait() for wait in others]
+            done += [outcome for wait in others for outcome in wait()]
             pieces = joined([memoryview(mmap(file.fileno(), 0, prot=PROT_READ)) for file in files])
         except (Error, OSError, EOFError):
             return False
@@ -68,12 +66,21 @@ def rewrite_in_shares(phases: Phases, layout: Layout, shares: list[Share], outpu
     return True
 
 
-def _rewrite(phases: Phases, layout: Layout, first_label: int, share: Share, file: IO[str]) -> Outcome:
+def _in_turn(tasks: Sequence[Callable[[], Outcome]]) -> list[Outcome]:
+    outcomes: list[Outcome] = []
+    for task in tasks:
+        if outcomes:
+            gc.collect()
+        outcomes.append(task())
+    return outcomes
+
+
+def _rewrite(phases: Phases, layout: Layout, share: Share, file: IO[str]) -> Outcome:
     with phases.timing("read"):
-        module = layout.read(share, with_declarations(REGISTRY, *phases.rulesets), first_label)
+        module = layout.read(share, with_declarations(REGISTRY, *phases.rulesets))
     before = _outline(module.op)
     trace = phases.apply(module)
-    if _outline(module.op) != before or module.labels.floor != first_label:
+    if _outline(module.op) != before or module.labels.floor:
         module.need_whole()
     phases.print(module, file)
     file.flush()
@@ -89,7 +96,7 @@ def _outline(top: Op) -> list[tuple[object, ...]]:
 
 
 @contextmanager
-def _forked(task: Callable[[], Outcome]) -> Iterator[Callable[[], Outcome]]:
+def _forked(task: Callable[[], list[Outcome]]) -> Iterator[Callable[[], list[Outcome]]]:
     """Gives a function that waits for the outcome, and raises `EOFError` if there is none.
 
     Importing `multiprocessing` would take as long as rewriting a small share.

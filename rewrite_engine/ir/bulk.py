@@ -16,6 +16,8 @@ from weakref import WeakSet
 FRAMES = 5000
 _HIGHEST_LIMIT = 2**31 - 1
 _MANY_OBJECTS = 50_000
+# Python 3.12 itself freezes a few hundred objects. A program that calls `gc.freeze` freezes many thousands.
+_FROZEN_BY_PYTHON = 1000
 
 
 class _Shared:
@@ -83,7 +85,7 @@ class BulkWork(StackRoom):
             if self._paused:
                 made = gc.get_count()[0]
                 _SHARED.unseen += made
-                if made > _MANY_OBJECTS and not gc.get_freeze_count():
+                if made > _MANY_OBJECTS and gc.get_freeze_count() < _FROZEN_BY_PYTHON:
                     # This moves the new objects to the oldest generation at once, which saves two scans of them all.
                     gc.freeze()
                     gc.unfreeze()

@@ -143,7 +143,7 @@ class OpDef:
         self.infer: TypeFunction | None = None
         # `infer` looks at more than the type variables of the signature.
         self.has_own_inference = False
-        # The effect, where it depends on the op's operands or attributes.
+        # The effect, where it depends on the op's attributes or the types of its operands and results.
         self.effect_of: Callable[[Op, Attrs], Effect] | None = None
         # Checks beyond the signature, given the op and its attributes as plain values. Raises `Invalid`. It runs once
         # for ops that are written alike, so it looks only at attributes other than the names of symbols, at types, and

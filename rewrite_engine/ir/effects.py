@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rewrite_engine.ir.ops import Op
+from rewrite_engine.ir.trails import NOTHING, Trail
 
 if TYPE_CHECKING:
     from rewrite_engine.ir.definitions import Effect, OpDef
@@ -14,25 +15,41 @@ if TYPE_CHECKING:
 class _Kind:
     """What a name says. Where the effect or the risk depends on the op, the definition is asked."""
 
-    def __init__(self, definition: OpDef | None) -> None:
+    def __init__(self, definition: OpDef | None, remembering: bool) -> None:
         self.effect: Effect = "writes" if definition is None else definition.effect
         self.may_trap = definition is None or definition.may_trap
         self.varying = definition if definition is not None and definition.effect_of is not None else None
         self.risky = definition if definition is not None and definition.safe_if is not None else None
+        # An op that has been opened has the effect of its former definition only if it fits that in every way.
+        self.forms = Trail() if remembering and definition is not None and definition.closed is None else None
 
     def own_effect(self, op: Op) -> Effect:
-        return self.effect if self.varying is None else self.varying.own_effect(op)
+        if self.varying is None:
+            return self.effect
+        if self.forms is None:
+            return self.varying.own_effect(op)
+        key = self.forms.then(op.attrs)
+        for value in op.operands:
+            key = key.then(value.type)
+        key = key.then(op.result_types)
+        if key.note is NOTHING:
+            key.note = self.varying.own_effect(op)
+        effect: Effect = key.note
+        return effect
 
 
 class Effects:
-    def __init__(self, find: Callable[[str], OpDef | None]) -> None:
+    """One that is `remembering` keeps types and attributes alive, and so should not outlive their module."""
+
+    def __init__(self, find: Callable[[str], OpDef | None], remembering: bool = False) -> None:
+        self._remembering = remembering
         self._find = find
         self._kinds: dict[str, _Kind] = {}
 
     def _kind(self, name: str) -> _Kind:
         kind = self._kinds.get(name)
         if kind is None:
-            kind = self._kinds[name] = _Kind(self._find(name))
+            kind = self._kinds[name] = _Kind(self._find(name), self._remembering)
         return kind
 
     def of(self, op: Op) -> Effect:

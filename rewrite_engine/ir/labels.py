@@ -32,6 +32,13 @@ class Labels:
         taken = [int(number) for number in re.findall(_PREFIX + "([0-9]{1,30})", text)]
         return Labels(max(start, max(taken, default=-1) + 1))
 
+    def reserve(self, scope: Region | None, count: int) -> None:
+        """Enter a scope in which the labels below this count may be in use."""
+        self.enter(scope)
+        self.count = max(self.count, count)
+        if scope is None:
+            self.floor = max(self.floor, count)
+
     def enter(self, scope: Region | None) -> None:
         if self.scope is not None:
             self.scope.fresh = self.count

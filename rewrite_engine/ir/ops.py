@@ -146,16 +146,18 @@ class Op(Value):
     `outputs` is None in that case. Otherwise it holds the results, and `type` is meaningless. `pos` is the offset in
     the module's source of this op, or of the op it replaced. `live` is zero until the op is part of a module and after
     it is erased; a driver may keep any other 8-bit number there. The op of a module itself `is_top`.
+    The `pos` of a `stray` op says nothing of its place in its block.
     """
 
     __slots__ = (
         "attrs", "block", "is_top", "live", "next", "operands", "origin", "outputs", "pos", "prev", "regions",
-        "successors",
+        "stray", "successors",
     )  # fmt: skip
     __deletable__ = ("block", "next", "prev")
 
     live: u8
     is_top: bool
+    stray: bool
     block: Block
     prev: Op
     next: Op
@@ -172,7 +174,7 @@ class Op(Value):
         self.uses = 0
         self.watched = False
         self.live = 0
-        self.is_top = False
+        self.is_top = self.stray = False
         self.links = None
         self.outputs: tuple[Result, ...] | None = None
         self.regions: tuple[Region, ...] = ()

@@ -13,11 +13,11 @@ _NEARBY: Final = 16
 
 
 class Order:
-    """Numbers ops on demand, so that numbers rise along each block. An op that an undo revives must be forgotten."""
+    """Numbers ops on demand, so that numbers rise along each block. An op that moves or revives must be forgotten."""
 
     def __init__(self) -> None:
         self._numbers: dict[Op, int] = {}
-        # Whether `pos` never falls along a block, as after reading, so that it needs no numbers.
+        # Whether `pos` never falls along a block, stray ops aside, so that it needs no numbers.
         self._as_written: dict[Block, bool] = {}
 
     def number(self, op: Op) -> int:
@@ -42,8 +42,9 @@ class Order:
 
     def precedes(self, op: Op, other: Op) -> bool:
         """For two ops of one block."""
-        if op.pos != other.pos and self._is_as_written(op.block):
-            return op.pos < other.pos
+        first, second = _settled(op), _settled(other)
+        if not first.stray and not second.stray and first.pos != second.pos and self._is_as_written(op.block):
+            return first.pos < second.pos
         nearby = other
         for _step in range(_NEARBY):
             nearby = nearby.prev
@@ -56,16 +57,11 @@ class Order:
     def _is_as_written(self, block: Block) -> bool:
         found = self._as_written.get(block)
         if found is None:
-            op = block.end.next
-            while op.next is not block.end and op.pos <= op.next.pos:
-                op = op.next
-            found = self._as_written[block] = op.next is block.end
+            op, pos = block.end.next, 0
+            while op is not block.end and (op.stray or pos <= op.pos):
+                op, pos = op.next, pos if op.stray else op.pos
+            found = self._as_written[block] = op is block.end
         return found
-
-    def disturb(self, block: Block) -> None:
-        """An op has come to the block, and its `pos` may be out of order."""
-        if self._as_written and block in self._as_written:
-            self._as_written[block] = False
 
     def sorted(self, ops: list[Op]) -> list[Op]:
         for op in ops:
@@ -73,6 +69,8 @@ class Order:
         return sorted(ops, key=self.number)
 
     def forget(self, op: Op) -> None:
+        """Its place is about to change, or has."""
+        op.stray = True
         if self._numbers:
             self._numbers.pop(op, None)
 
@@ -82,3 +80,12 @@ class Order:
         while inner is not None and getattr(inner, "block", None) is not op.block:
             inner = inner.parent
         return inner is not None and self.precedes(op, inner)
+
+
+def _settled(op: Op) -> Op:
+    """The first op from here on that is not stray, if one is near. Otherwise a stray one."""
+    for _step in range(_NEARBY):
+        if not op.stray or op.next is op.block.end:
+            break
+        op = op.next
+    return op

@@ -22,8 +22,10 @@ def parts(items: Iterable[object], aliases: Mapping[str, Interned]) -> list[Inte
     stack: list[object] = list(items)
     while stack:
         part = stack.pop()
+        if part is None or isinstance(part, (int, str)):
+            continue
         if isinstance(part, tuple):
-            stack += part
+            stack.extend(part)
         elif isinstance(part, Interned) and part not in seen:
             seen[part] = None
             stack += part.all.values() if isinstance(part, OpAttributes) else part.fields

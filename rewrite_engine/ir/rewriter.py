@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from rewrite_engine.ir.effects import Effects
 from rewrite_engine.ir.journal import Became, Entry, Erased, Inserted, Journal, Moved, Relabelled, Retyped, Rewired
 from rewrite_engine.ir.ops import WIDE, Op, Origin, Result, Value
 from rewrite_engine.ir.order import Order
@@ -38,6 +39,7 @@ class _Positions:
 class Rewriter:
     def __init__(self, registry: Registry, journal: Journal) -> None:
         self.registry = registry
+        self.effects = Effects(registry.get, remembering=True)
         self.journal = journal
         self.entries = journal.entries
         self.order = Order()
@@ -61,8 +63,7 @@ class Rewriter:
         op.prev = before.prev
         op.next = before
         op.block = before.block
-        if op.pos != before.pos or not before.name:
-            self.order.disturb(before.block)
+        op.stray = op.pos != before.pos or before.stray or before is before.block.end
         entry = Inserted(op)
         self.entries.append(entry)
         entry.link(self.stamp, self.touched)
@@ -78,7 +79,6 @@ class Rewriter:
             self.relabel(op, label)
         self.reshapes += 1
         self.order.forget(op)
-        self.order.disturb(before.block)
         self.make(Moved(op, before))
         self.touched.append(op)
 
@@ -180,7 +180,7 @@ class Rewriter:
                     return False
         if self.is_erasable(op):
             return True
-        if op.regions and self._erasable[op.name] == _DEPENDS:
+        if op.regions and self._erasable.get(op.name) == _DEPENDS:
             self.spared[op] = None
         return False
 
@@ -189,7 +189,7 @@ class Rewriter:
         erasable = self._erasable.get(op.name)
         if erasable is None:
             erasable = self._erasable[op.name] = self._judge(op.name)
-        return self.registry.effect(op) == "pure" if erasable == _DEPENDS else erasable == _ALWAYS
+        return self.effects.of(op) == "pure" if erasable == _DEPENDS else erasable == _ALWAYS
 
     def _judge(self, name: str) -> int:
         definition = self.registry.get(name)
@@ -205,8 +205,6 @@ class Rewriter:
         self.journal.discard(position)
         for entry in undone:
             self.order.forget(entry.op)
-            if not entry.op.is_top:
-                self.order.disturb(entry.op.block)
         self.rollbacks += 1
         self.reshapes += 1
         self._positions.clear()

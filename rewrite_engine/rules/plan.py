@@ -12,7 +12,7 @@ from rewrite_engine.rules.runtime import questions
 from rewrite_engine.rules.runtime.stages import ANY_CONSTANT, ANY_OP, Outline
 
 # Effects, beside the flags for what is read: it builds ops; it reads the IR again and again.
-BUILDS = questions.KEPT << 1
+BUILDS = questions.LOOP << 1
 REPEATS = questions.KEPT
 READS = questions.KEPT - 1
 # How many of a root's operands the index of rules looks at.
@@ -55,6 +55,11 @@ class Planner:
 
     def of_def(self, key: Span) -> int:
         return self._own[key]
+
+    def is_remembered(self, key: Span) -> bool:
+        """Whether a def reads only forms, and computes enough for its results to be worth keeping."""
+        nodes = model.walk(self.functions[key].body)
+        return not self._own[key] and any(isinstance(node, model.Call | model.Each | model.ListOf) for node in nodes)
 
     def effects(self, *nodes: model.Node) -> int:
         """What running these expressions, clauses or patterns outside a source may read and do."""
@@ -105,6 +110,12 @@ class Planner:
         if len(variables) != 1 or variables[0] not in types or self.effects(test):
             return None
         return model.Function(test.span, f"test_{rule.name}", (variables[0],), test)
+
+    def is_shallow(self, source: model.Pattern) -> bool:
+        """Whether it builds nothing, and the ops that it matches below the root have no operands, as constants do."""
+        roots = {id(root) for root in model.roots(source)}
+        below = [n.definition for n in model.walk(source) if isinstance(n, model.Operation) and id(n) not in roots]
+        return all(kind and not kind.open and not kind.operands for kind in below) and not self.effects(source) & BUILDS
 
     def follows_symbols(self, rules: tuple[model.Rule, ...]) -> bool:
         return any(self.effects(rule.source, *rule.clauses, rule.result) & questions.SYMBOLS for rule in rules)

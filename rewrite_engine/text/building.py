@@ -68,6 +68,7 @@ class Frame:
         self.function: Region | None = None if outer is None else outer.function
         if self.function is None and owner.is_function:
             self.function, self.region.fresh = self.region, 0
+        scope.function = self.function
         self.block: Block | None = None
         # The entry block, if it has a label. Most regions have no other, and need no table.
         self.entry: Block | None = None
@@ -82,7 +83,7 @@ class Frame:
 class Builder:
     def __init__(self, module: Contents) -> None:
         self.module = module
-        self.frame = Frame(Owner(None), None, Scope(module.source), "")
+        self.frame = Frame(Owner(None), None, Scope(module.source, module.labels), "")
         # The tree of the boundaries of regions, for the memo.
         self.boundaries = Trail()
         # Ops that `verify_placement` must see.
@@ -103,7 +104,7 @@ class Builder:
     def labels(self) -> Labels:
         """The source of fresh labels, for the place that is being read."""
         labels = self.module.labels
-        labels.enter(self.frame.function)
+        labels.reserve(self.frame.function, self.module.labels_written)
         return labels
 
     def fresh(self) -> str:
@@ -111,7 +112,7 @@ class Builder:
 
     def open(self, owner: Owner) -> Frame:
         outer = self.frame
-        scope = Scope(self.module.source, outer.scope) if owner.isolated else outer.scope
+        scope = Scope(self.module.source, self.module.labels, outer.scope) if owner.isolated else outer.scope
         self.frame = Frame(owner, outer, scope, owner.dialect or outer.dialect)
         return self.frame
 

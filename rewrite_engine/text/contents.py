@@ -32,6 +32,9 @@ class Contents:
         self.aliases: dict[str, Interned] = {}
         self.resources: dict[str, dict[str, dict[str, Blob | str]]] = {}
         self.guests: list[Op] | None = None
+        self.labels = Labels()
+        # That of the whole file, even in a share.
+        self.whole_text = source.text
 
     @property
     def op(self) -> Op:
@@ -42,9 +45,9 @@ class Contents:
         self._op, op.is_top = op, True
 
     @cached_property
-    def labels(self) -> Labels:
-        """Fresh value labels, which count on from the highest `%r` number in the source."""
-        return Labels.beyond(self.source.text)
+    def labels_written(self) -> int:
+        """A count that is past every `%r` number in the file, for a reader that has yet to meet them all."""
+        return Labels.beyond(self.whole_text).count
 
     def need_whole(self) -> None:
         if self.guests is not None:

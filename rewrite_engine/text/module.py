@@ -92,7 +92,7 @@ class Module(Contents):
         _, named, locs, positions, text, source, registry, opt = state
         twin = Module(Source(text, source.name), registry)
         read_contents(twin)
-        vars(self).update(vars(twin), labels=twin.labels, source=source, opt=opt, aliases=twin.aliases | named)
+        vars(self).update(vars(twin), whole_text=source.text, source=source, opt=opt, aliases=twin.aliases | named)
         for holder, loc in zip(self._located(), locs, strict=True):
             holder.loc = loc
         for op, pos in zip(self.walk(), positions, strict=True):

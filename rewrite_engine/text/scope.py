@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from rewrite_engine.diagnostics import Source, Span, VerifyError, note
-from rewrite_engine.ir.ops import Op, Value
+from rewrite_engine.ir.labels import Labels, number_of
+from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import brief
 from rewrite_engine.text.state import Use
@@ -20,13 +21,16 @@ class Scope:
     A name used before its definition gets a stand-in, which is replaced when the defining region ends.
     """
 
-    def __init__(self, source: Source, outer: Scope | None = None) -> None:
+    def __init__(self, source: Source, labels: Labels, outer: Scope | None = None) -> None:
         self.values: dict[str, Value] = {}
         # How many regions are open inside, and the names that they have defined.
         self._depth = 0
         self._inner: list[str] = []
         # Whether dominance needs more than the order of the text.
         self.irregular = False
+        # The body of the outermost function around it, which must not take any of these names for a fresh one.
+        self.function: Region | None = None
+        self._labels = labels
         self._source = source
         self._outer = outer
         self.forward: dict[str, tuple[Value, int]] = {}
@@ -61,6 +65,8 @@ class Scope:
         known = self.values.setdefault(name, value)
         if known is not value:
             raise self._error(f"redefinition of '{name}'", pos, known)
+        if ord(name[1]) == ord("r") and (number := number_of(name)) >= 0:
+            self._labels.reserve(self.function, number + 1)
         if self._depth:
             self._inner.append(name)
 

@@ -14,13 +14,14 @@ from typing import NamedTuple
 
 from rewrite_engine.diagnostics import Error, Source
 from rewrite_engine.ir.definitions import Registry
-from rewrite_engine.ir.labels import Labels
 from rewrite_engine.text.module import Module
 from rewrite_engine.text.top_level import read_contents
 
 # With fewer lines, a share is not worth a process. With longer ones, it is mostly weights, which need no work.
 LEAST_LINES = 5000
 _LONGEST_LINES = 1000
+# A process that has more lines than this takes them in turns, and uses the same memory for each.
+MOST_LINES = 300_000
 _PREAMBLE = r"(?:[ \t]*(?:(?:[#!]|//).*)?\n)*"
 _OPENING = r'(?:module\b|"builtin\.module").*\{\n'
 _MENTION = r"@([\w$.-]*)"
@@ -36,11 +37,12 @@ class Share(NamedTuple):
     guests: list[range]
 
 
-def most_shares(text: str) -> int:
+def shares_wanted(text: str, processes: int) -> int:
     """How many shares the text may be worth, judged from a sample of its lines."""
     samples = range(0, len(text), max(len(text) // _SAMPLES, _SAMPLE))
     lines = sum(text.count("\n", at, at + _SAMPLE) for at in samples) * samples.step // _SAMPLE
-    return 1 if len(text) > lines * _LONGEST_LINES else lines // LEAST_LINES
+    turns = lines // (MOST_LINES * processes) + 1
+    return 1 if len(text) > lines * _LONGEST_LINES else min(lines // LEAST_LINES, processes * turns)
 
 
 class Layout:
@@ -123,12 +125,12 @@ class Layout:
             done = found.end()
         return homes
 
-    def read(self, share: Share, registry: Registry, first_label: int) -> Module:
+    def read(self, share: Share, registry: Registry) -> Module:
         """The share's module. Its `guests` are there to be looked up, and are no part of it."""
         text = self.source.text
         text = "".join([self._head, *[text[part.start : part.stop] for part in (share.own, *share.guests)], self._tail])
         module = Module(Source(text, self.source.name), registry)
-        module.labels = Labels(first_label)
+        module.whole_text = self.source.text
         read_contents(module, guests_from=len(self._head) + len(share.own))
         if any(op.pos < len(self._head) for op in module.op.children()):
             raise Error("the first line does not open the whole module")

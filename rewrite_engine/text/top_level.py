@@ -41,8 +41,7 @@ def read_contents(module: Contents, memos: bool = True, guests_from: int | None 
             module.op = Op.create(_TOP, [], NO_ATTRIBUTES, (), (), 0, [region])
             module.op.activate()
             builder.placed.append(module.op)
-        if "labels" in vars(module):
-            module.labels.enter(None)
+        module.labels.enter(None)
         if guests_from is not None:
             _set_guests_aside(module, guests_from)
             builder.placed = [op for op in builder.placed if op.pos < guests_from]

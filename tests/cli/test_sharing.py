@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from rewrite_engine.cli.main import run
 from rewrite_engine.diagnostics import Source
 from rewrite_engine.text import shares
 from tests.support import rwr
@@ -171,9 +172,20 @@ def test_text_that_is_not_shared(text):
 
 def test_shares_cover_each_function_once_and_read_at_most_twice_the_text():
     text = program(400, wrapped=True)
-    assert [shares.most_shares(each) for each in (program(10), text, text + "// " + "x" * 10**8)] == [0, 8, 1]
+    assert [shares.shares_wanted(each, 16) for each in (program(10), text, text + "// " + "x" * 10**8)] == [0, 8, 1]
     found = shares.Layout(Source(text)).shares(64)
     assert (
         len(found) > 2 and "".join(text[share.own.start : share.own.stop] for share in found).count("func.func") == 400
     )
     assert sum(len(part) for share in found for part in [share.own, *share.guests]) <= 2 * len(text)
+
+
+@pytest.mark.parametrize("jobs", ["1", "2", "3"])
+def test_a_process_takes_a_long_file_in_turns(monkeypatch, capfd, jobs):
+    Path("in.mlir").write_text(program())
+    whole = rwr("apply", "-r", "r.rwr", "in.mlir", "-j", 1).stdout
+    monkeypatch.setattr(shares, "MOST_LINES", 2000)
+    monkeypatch.setattr(shares, "LEAST_LINES", 500)
+    assert shares.shares_wanted(program(), int(jobs)) == 6
+    assert run(["apply", "-r", "r.rwr", "in.mlir", "-o", "out.mlir", "--timing", "-j", jobs]) == 0
+    assert SHARED in capfd.readouterr().err and Path("out.mlir").read_text() == whole

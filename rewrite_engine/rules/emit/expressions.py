@@ -135,7 +135,9 @@ class Writer:
             case model.Spread():
                 return f"*{self.as_list(node.value)}"
             case model.ListOf():
-                return tuple_of([self.bare(item) for item in node.items])
+                code = tuple_of([self.bare(item) for item in node.items])
+                names_ops = all(isinstance(x, model.Literal) and x.is_op_name and not x.member for x in node.items)
+                return output.constant("ops", code) if names_ops and len(node.items) > 2 else code
             case model.StructOf():
                 return f"{{{', '.join(map(self._entry, node.entries))}}}"
             case model.Operator():
@@ -182,13 +184,15 @@ class Writer:
             if function.reads:
                 return asking(name, operands)
             return f"{name}({', '.join([*filter(None, [function.context]), *operands])})"
+        if self.planner.is_remembered(function):
+            return f"read.recall({self.defs[function]}, {tuple_of(operands)})"
         return self._invoke(self.defs[function], self.planner.of_def(function), operands)
 
-    def _invoke(self, name: str, effects: int, arguments: Sequence[str]) -> str:
+    def _invoke(self, name: str, effects: int, arguments: Sequence[str], is_loop: bool = False) -> str:
         if effects & plan.BUILDS:
             return f"{name}({', '.join(['read', 'new', *arguments])})"
         if effects & plan.REPEATS and not self.recursing:
-            return asking(self.output.kept(name), arguments)
+            return asking(self.output.kept(name, is_loop), arguments)
         return f"{name}({', '.join(['read', *arguments])})"
 
     def _each(self, node: model.Each) -> str:
@@ -209,7 +213,9 @@ class Writer:
             function.write(f"{items}.append({self.bare(node.item)})", node.item.span)
         function.write(f"return tuple({items})")
         arguments = [self.as_list(first.value), *model.free_in(*loop)]
-        return self._invoke(function.name, effects | (plan.REPEATS if effects & plan.READS else 0), arguments)
+        return self._invoke(
+            function.name, effects | (plan.REPEATS if effects & plan.READS else 0), arguments, is_loop=True
+        )
 
     def _choice(self, node: model.Choice) -> str:
         if node.otherwise and self._is_infix(node):

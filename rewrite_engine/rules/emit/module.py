@@ -54,9 +54,6 @@ class _Emitter:
         if planner.leads_to[key]:
             python.write("read.count_call()", key)
         writer.returning(python, function.body)
-        computes = any(isinstance(node, model.Call | model.Each | model.ListOf) for node in model.walk(function.body))
-        if computes and not effects:
-            python.lines.insert(0, Line(f"@{self.output.runtime('support', 'remembered')}"))
         python.describe(key)
         self.output.functions += writer.functions
 
@@ -94,6 +91,8 @@ class _Emitter:
         parts.append(tuple_of([literal(member, output) for member in planned.members.values()]))
         if regions := plan.least_regions(rule.source):
             parts.append(f"regions={regions}")
+        if self.planner.is_shallow(rule.source):
+            parts.append("shallow=True")
         if opening := plan.opening(rule):
             parts.append(f"sieve={output.builtin(opening)}.sieve")
         # A family would need a test for each of its rules.

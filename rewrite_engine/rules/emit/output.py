@@ -87,9 +87,10 @@ class Output:
             self.constants[code] = self.unique(hint.upper())
         return self.constants[code]
 
-    def kept(self, function: str) -> str:
+    def kept(self, function: str, is_loop: bool) -> str:
         """The question whose answers are those of this function, kept for as long as they hold."""
         question, flag = self.runtime("questions", "Question"), self.runtime("questions", "KEPT")
+        flag += f" | {self.runtime('questions', 'LOOP')}" if is_loop else ""
         self._kept[function] = f"kept_{function} = {question}({function}, {flag})"
         return f"kept_{function}"
 

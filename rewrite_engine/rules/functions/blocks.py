@@ -9,7 +9,6 @@ from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.dominance import BlockDominance
 from rewrite_engine.ir.ops import Argument, Block, Op, Region, Value
 from rewrite_engine.ir.reshaping import Reshaper
-from rewrite_engine.rules.functions.nesting import yielded
 from rewrite_engine.rules.runtime import flow
 from rewrite_engine.rules.runtime.coercing import Values, as_op, spread
 from rewrite_engine.rules.runtime.drafting import UNPLACED, Draft, check_arguments
@@ -62,22 +61,13 @@ def splice(new: Draft, region: Region, arguments: Values) -> tuple[Value, ...]:
     regions = new.read.root.regions
     if region not in regions or any(regions[index] is region for _, index in new.splices):
         return new.inline(region, spread(arguments))
-    taken, given = new.read.ask(_signature, (region,))
+    taken, given = new.read.ask(flow.SIGNATURE, (region,))
     check_arguments(taken, spread(arguments))
     labels = result_labels(new.labels, len(given))
     placeholder = Op.create(flow.SPLICE, list(spread(arguments)), NO_ATTRIBUTES, given, labels, UNPLACED)
     new.pending[placeholder] = None
     new.splices.append((placeholder, regions.index(region)))
     return placeholder.results
-
-
-@reads(LINKS)
-def _signature(read: Reader, region: Region) -> Items:
-    if len(region.blocks) != 1 or region.blocks[0].end.prev.successors:
-        read.watchers.watch_all()
-        raise Declined("only a region of one block can be inlined")
-    given = tuple([value.type for value in yielded.function(read, region)])
-    return tuple([argument.type for argument in region.blocks[0].arguments]), given
 
 
 def inline_blocks(new: Draft, region: Region, exit: str, branch: str, target: Block) -> Block:
@@ -125,14 +115,14 @@ def block_of(read: Reader, op: Value) -> Block:
 @reads(LINKS)
 def is_entry(read: Reader, block: Block) -> bool:
     """Whether it is the first block of its region."""
-    read.watchers.watch_op(_placed(block).end)
+    read.watchers.watch_place(_placed(block).end)
     return block is block.region.blocks[0]
 
 
 @reads(ROOT)
 def block_arguments(read: Reader, block: Block) -> tuple[Value, ...]:
     """The arguments of a block."""
-    read.watchers.watch_op(_placed(block).end)
+    read.watchers.watch_place(_placed(block).end)
     return tuple(block.arguments)
 
 

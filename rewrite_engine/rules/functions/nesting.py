@@ -53,14 +53,14 @@ def ops_between(read: Reader, inputs: Values, value: Value) -> tuple[Op, ...]:
             stack.pop()
             done |= {op: None} if op else {}
             continue
-        if read.registry.effect(op) != "pure":
+        if read.effects.of(op) != "pure":
             raise Declined("{} has effects", op)
         entered.add(op)
         stack += reversed(inputs_of(op))
     return tuple(done)
 
 
-@reads(ANYTHING)
+@reads(OP | INSIDE)
 def arguments_read(read: Reader, region: Region, positions: Items, carried: Data = False) -> tuple[int, ...]:
     """Which arguments of a one-block region it needs for its effects and for what it yields at these positions.
 
@@ -69,7 +69,7 @@ def arguments_read(read: Reader, region: Region, positions: Items, carried: Data
     """
     block, last = only_block(region)
     stack = [last.operands[position] for position in positions]
-    stack += [value for op in list(block)[:-1] if read.registry.effect(op) != "pure" for value in inputs_of(op)]
+    stack += [value for op in block.ops()[:-1] if not read.rewriter.is_erasable(op) for value in inputs_of(op)]
     needed: set[Value] = set()
     while stack:
         value = stack.pop()

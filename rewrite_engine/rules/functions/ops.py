@@ -10,7 +10,6 @@ from rewrite_engine.rules.runtime.questions import (
     ANYTHING,
     CONSTANTS,
     FEW_USES,
-    FOUND,
     INSIDE,
     LINKS,
     OP,
@@ -107,7 +106,7 @@ def attribute(read: Reader, op: Value, name: str) -> Data:
     return read.attribute(as_op(op), name)
 
 
-@reads(OP | FOUND)
+@reads(OP | LINKS)
 def parent(read: Reader, op: Value) -> Op | None:
     """The op whose region holds this one."""
     return as_op(op).parent
@@ -130,7 +129,7 @@ def has_no_effects(read: Reader, op: Value) -> bool:
 @reads(OP | INSIDE | CONSTANTS)
 def is_pure(read: Reader, op: Value) -> bool:
     """Whether it has no effects, and may also run where it would not have. A division needs a safe constant divisor."""
-    return read.rewriter.is_erasable(as_op(op)) and read.registry.is_speculatable(as_op(op))
+    return read.rewriter.is_erasable(as_op(op)) and read.effects.is_speculatable(as_op(op))
 
 
 @reads(OP)

@@ -309,12 +309,14 @@ class Draft:
         """
         kept = []
         for op in reversed(list(self.pending)):
-            if op in wanted or not wanted.isdisjoint(op.outputs or ()) or self.registry.effect(op) != "pure":
+            if op in wanted or (op.outputs and not wanted.isdisjoint(op.outputs)) or self.read.effects.of(op) != "pure":
                 kept.append(op)
-                for inner in op.nested() if op.regions and op.regions is not self.read.root.regions else [op]:
-                    wanted.update(inner.operands)
-                for inner in flow.ops_in(flow.reached([op], self.loose)) if op.successors else ():
-                    wanted.update(inner.operands)
+                users = op.nested() if op.regions and op.regions is not self.read.root.regions else [op]
+                if op.successors:
+                    users.extend(flow.ops_in(flow.reached([op], self.loose)))
+                for inner in users:
+                    for value in inner.operands:
+                        wanted.add(value)
         kept.reverse()
         return kept
 

@@ -124,6 +124,16 @@ def is_used_beyond(blocks: Sequence[Block]) -> bool:
     return False
 
 
+def _signature(read: Reader, region: Region) -> Items:
+    last = region.blocks[0].last if len(region.blocks) == 1 else None
+    if last is None or last.successors:
+        read.watchers.watch_all()
+        raise Declined("only a region of one block can be inlined")
+    return tuple([each.type for each in region.blocks[0].arguments]), tuple([value.type for value in last.operands])
+
+
+# The types that a region of one block takes and yields.
+SIGNATURE: Final = Question(_signature, questions.LINKS)
 _TAKES_BLOCKS: Final = Question(_takes_blocks, questions.ROOT)
 _MAY_SKIP_TO: Final = Question(_may_skip_to, questions.ROOT)
 

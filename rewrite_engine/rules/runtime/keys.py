@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, cast
 
+from rewrite_engine.ir.attributes import OpAttributes
 from rewrite_engine.ir.interned import Interned
-from rewrite_engine.ir.ops import Argument, Block, Op, Region, Result, Value
+from rewrite_engine.ir.ops import NO_TYPE, Argument, Block, Op, Region, Result, Value
 from rewrite_engine.ir.trails import Trail
 from rewrite_engine.rules.runtime.values import Data, Remembering
 
@@ -41,10 +42,13 @@ class Seen:
         self.count += 1
 
     def place_of(self, item: object) -> i64:
-        items = self.items
-        for index in range(self.count):
-            if items[index] is item:
+        index: i64 = 0
+        for other in self.items:
+            if index == self.count:
+                break
+            if other is item:
                 return index
+            index += 1  # noqa: SIM113
         return -1
 
 
@@ -73,6 +77,7 @@ _LIST: Final = object()
 _END: Final = object()
 _STRUCT: Final = object()
 _SPELLED: Final = object()
+_ATTRIBUTES: Final = OpAttributes
 _FLOAT: Final = object()
 _RESULTS: Final = object()
 _TRUE: Final = object()
@@ -90,7 +95,7 @@ def _add_placed(key: Trail, seen: Seen, item: object, form: object) -> Trail | N
 
 
 def _add_value(key: Trail, seen: Seen, value: Value) -> Trail | None:
-    if not isinstance(value, Op) or value.outputs is None:
+    if value.type is not NO_TYPE or not isinstance(value, Op) or value.outputs is None:
         return _add_placed(key, seen, value, value.type)
     count = seen.count
     longer = _add_placed(key, seen, value, _RESULTS)
@@ -116,6 +121,8 @@ def add(key: Trail, seen: Seen | None, data: Data) -> Trail | None:
         return _add_items(key, seen, cast("tuple[Data, ...]", data))
     if kind is str or kind is int or data is None:
         return key.then(data)
+    if kind is _ATTRIBUTES:
+        return key.then(_SPELLED).then(data)
     if kind is bool:
         return key.then(_TRUE if data else _FALSE)
     if kind is Op or kind is Argument or kind is Result or kind is Value:

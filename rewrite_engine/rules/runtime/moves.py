@@ -84,21 +84,21 @@ def _broken_use(read: Reader, op: Op, anchor: Op) -> str:
 
 
 def _conflict(read: Reader, op: Op, anchor: Op) -> str:
-    registry, order = read.registry, read.placement.order
+    effects, order = read.effects, read.placement.order
     if op.block is not anchor.block:
-        kind = registry.get(op.name)
+        kind = None if op.operands else read.registry.get(op.name)
         # Such as the index of a loop, which may only leave the ops of other dialects.
-        is_tied = kind is not None and kind.verify_in_context is not None and not op.operands
+        is_tied = kind is not None and kind.verify_in_context is not None
         if is_tied and (op.parent is not anchor or anchor.dialect == op.dialect):
             return "it belongs to an op around it"
-        return "" if registry.is_speculatable(op) else "it has effects or may trap, and would leave its block"
-    if registry.is_speculatable(op):
+        return "" if effects.is_speculatable(op) else "it has effects or may trap, and would leave its block"
+    if effects.is_speculatable(op):
         return ""
     is_later = anchor is anchor.block.end or order.number(op) < order.number(anchor)
     other, stop = (op.next, anchor) if is_later else (anchor, op)
-    writes = registry.effect(op) == "writes"
+    writes = effects.of(op) == "writes"
     while other is not stop:
-        if not registry.is_speculatable(other) if writes else registry.effect(other) == "writes":
+        if not effects.is_speculatable(other) if writes else effects.of(other) == "writes":
             return f"it would pass {other.name}, and one of them may write"
         other = other.next
     return ""

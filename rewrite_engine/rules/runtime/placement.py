@@ -16,7 +16,6 @@ def is_within(op: Op | None, outer: Op) -> bool:
 class Placement:
     def __init__(self, rewriter: Rewriter) -> None:
         self.rewriter = rewriter
-        self.registry = rewriter.registry
         self.order = rewriter.order
         # For an op that a match would carry down, the last op up to which nothing writes.
         self._clear_until: dict[Op, Op] = {}
@@ -37,7 +36,7 @@ class Placement:
 
     def is_carried(self, op: Op) -> bool:
         """Whether using an op further down could change what it gives. One without results is only looked at."""
-        return bool(op.live and op.results) and op.parent is not None and self.registry.effect(op) != "pure"
+        return bool(op.live and op.results) and op.parent is not None and self.rewriter.effects.of(op) != "pure"
 
     def obstacle(self, op: Op, root: Op) -> Op | None:
         """An op that may write and may run between `op` and the root."""
@@ -52,7 +51,7 @@ class Placement:
         return self._writer_between(op, around) if self.order.reaches(op, around) else None
 
     def writes(self, op: Op) -> bool:
-        return self.registry.effect(op) == "writes"
+        return self.rewriter.effects.of(op) == "writes"
 
     def _writer_between(self, early: Op, late: Op) -> Op | None:
         """Remembers how far the way from `early` is clear, so that its many users do not each walk it."""

@@ -21,7 +21,7 @@ LINKS: Final = 1
 OP: Final = 2
 # Whether that op's operands are constants, and which.
 CONSTANTS: Final = 4
-# All that is nested in that op.
+# All that is nested in that op or region.
 INSIDE: Final = 8
 # The uses of the first argument: enough to compare their number with a small one, or every one of them.
 FEW_USES: Final = 16
@@ -36,6 +36,8 @@ ANYTHING: Final = 512
 SYMBOLS: Final = 1024
 # Not something that it reads: its answer is worth keeping until what it read changes.
 KEPT: Final = 2048
+# Nor is this: it is a loop over its first argument.
+LOOP: Final = 4096
 
 DECLINED: Final = object()
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Final
 from rewrite_engine.ir.attributes import Attribute, FloatAttr, IntegerAttr, OpAttributes
 from rewrite_engine.ir.definitions import ANY_ATTRIBUTE, Invalid
 from rewrite_engine.ir.dense import DenseAttr
-from rewrite_engine.ir.ops import Block, Op, Region, Result, Value
+from rewrite_engine.ir.ops import WIDE, Block, Op, Region, Result, Value
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.rules.runtime import keys, questions
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 # Calls of defs allowed while the rules are tried at one op.
 MAX_CALLS: Final = 1_000_000
+_SHORT_LOOP: Final = 4
 
 
 class Reader:
@@ -38,11 +39,16 @@ class Reader:
         self.module = module
         self.rewriter = rewriter
         self.registry = rewriter.registry
+        self.effects = rewriter.effects
         self.helpers = helpers
         self.root = module.op
         # The ops that the source matched below the root.
         self.matched: tuple[Op, ...] = ()
         self.calls = 0
+        # Set by whatever reads more than the forms of the root and of its constants.
+        self.looked_around = False
+        # How often `start` has been called.
+        self.starts = 0
         self._is_share = module.guests is not None
         self._labels = module.labels
         self._block: Block | None = None
@@ -67,6 +73,7 @@ class Reader:
     def start(self, root: Op) -> None:
         self.root = self.watchers.root = root
         self.calls = 0
+        self.starts += 1
         if not root.is_top and root.block is not self._block:
             self._block = root.block
             self._labels.enter(self._scope_of(root.block.region))
@@ -90,6 +97,7 @@ class Reader:
 
     def spoil(self) -> None:
         """Say that this firing must not become a template."""
+        self.looked_around = True
         if self.recorder is not None:
             self.recorder.spoiled = True
 
@@ -97,6 +105,16 @@ class Reader:
         """Where `memo` keeps what comes of the forms in the data. If they have no key, nothing shares this one."""
         self._seen.count = 0
         return keys.add(self.memo.then(owner), self._seen, data) or Trail()
+
+    def recall(self, function: Callable[..., Data], arguments: tuple[Data, ...]) -> Data:
+        """Call a def that reads only forms. It is computed once for each, unless its result holds values."""
+        key = self.key_for(function, arguments)
+        if key.note is not NOTHING:
+            return key.note
+        found = function(self, *arguments)
+        if keys.is_plain(found):
+            key.note = found
+        return found
 
     def ask(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         recorder = self.recorder
@@ -112,11 +130,13 @@ class Reader:
 
     def answer(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         """`ask`, without a record."""
+        if question.reads != questions.OP or not arguments or arguments[0] is not self.root:
+            self.looked_around = True
         if self._is_share and arguments and _shows_module(question, arguments[0]):
             self.module.need_whole()
         if not self.watchers.enabled:
             return self._call(question, arguments)
-        if question.reads & questions.KEPT:
+        if question.reads & questions.KEPT and self._is_worth_keeping(question, arguments):
             return self._kept(question, arguments)
         return self._watched(question, arguments)
 
@@ -151,6 +171,13 @@ class Reader:
         if reads & questions.SEARCH and len(found) < arguments[-1]:
             watchers.watch_all()
         return found
+
+    def _is_worth_keeping(self, question: Question, arguments: tuple[Data, ...]) -> bool:
+        """A short loop is quicker to run again. So is what is asked about a small root, which few others will ask."""
+        subject = arguments[0] if arguments else None
+        if question.reads & questions.LOOP:
+            return not isinstance(subject, tuple) or len(subject) > _SHORT_LOOP
+        return subject is not self.root or len(self.root.operands) > WIDE or len(self.root.regions) > 0
 
     def _key_of_answer(self, question: Question, arguments: tuple[Data, ...]) -> Trail | None:
         """A list that a kept answer gave goes by that answer, and not item by item."""
@@ -187,6 +214,7 @@ class Reader:
         """Whether it is an op, of this name unless that is empty. If so, its parts may then be read directly."""
         if not isinstance(value, Value):
             return False
+        self.looked_around = True
         if self.recorder is not None:
             self.ask(_OPENED, (value, name))
         elif isinstance(value, Op):
@@ -238,6 +266,7 @@ class Reader:
         """The number in a scalar or splat constant, and None for any other value."""
         if not isinstance(value, Op) or not self.holder(value.name):
             return None
+        self.looked_around = self.looked_around or len(value.operands) > 0
         found = self._numbers.get(value.attrs, DECLINED)
         if found is DECLINED:
             attribute = self.constant_attribute(value)
@@ -296,7 +325,7 @@ def _body(read: Reader, region: Data) -> Data:
     if block is None or block.last is None:
         return None
     for op in block.ops()[:-1]:
-        if read.registry.effect(op) != "pure":
+        if read.effects.of(op) != "pure":
             read.watchers.watch_all()
             return None
     return tuple(block.arguments), block.last

@@ -1,7 +1,8 @@
 """Tries a stage's rules at one op.
 
 The promise: the rule that fires, and its edits, are those that running each rule in turn would give. An index skips
-the rules whose outline does not fit, and a rule that has met this form before stamps its template.
+the rules whose outline does not fit. A rule that has met this form before stamps its template, or is skipped if the
+form alone made it fail.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Final, TypeAlias
 
 from rewrite_engine.ir.ops import WIDE, Op
 from rewrite_engine.ir.rewriter import Rewriter
-from rewrite_engine.ir.trails import Trail
+from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.ir.types import Type
 from rewrite_engine.rules.runtime import keys
 from rewrite_engine.rules.runtime.drafting import Draft
@@ -29,8 +30,10 @@ if TYPE_CHECKING:
 
 Needs: TypeAlias = tuple[tuple[str, ...] | None, ...]
 
-# After so many runs of its builder, a rule forgets the forms that it has met.
-_MAX_BUILDS: Final = 1 << 14
+# After learning so many things about forms, a run forgets them all.
+_MAX_LESSONS: Final = 1 << 15
+# So many tries may fail for reasons that no form shows before a rule's failures are no longer looked up.
+_CREDIT: Final = 256
 MIXED_TYPES: Final = "the operands of a matched op differ in the sizes that they leave open"
 # The outcome for a form whose plan cannot be kept.
 _UNREPEATABLE: Final = object()
@@ -65,8 +68,7 @@ class Candidate:
         self._sieve = rule.sieve
         self._type_test = rule.type_test
         self._types: dict[Type, bool] = {}
-        self._outcomes = Trail()
-        self._builds = 0
+        self.credit = _CREDIT if rule.shallow else 0
 
     def may_apply(self, read: Reader, op: Op) -> bool:
         """A quick test that saves running the matcher."""
@@ -92,17 +94,23 @@ class Candidate:
         run = self.run
         read, root = run.read, run.read.root
         if closes_cycle(root, matched):
+            read.looked_around = True
             return False
         read.matched = matched
         seen = run.seen
-        key = keys.add_root(self._outcomes, seen, root) if run.remembering and not self.new.pending else None
+        key = run.root_form() if run.remembering and not self.new.pending else None
+        key = None if key is None else key.then(self)
         at_hand = seen.count
         for index in range(len(self.inputs)):
             key = None if key is None else keys.add(key, seen, bindings[self.inputs[index]])
             if index < self.at_hand:
                 at_hand = seen.count
         plan = self._work_out(bindings) if key is None else self._recall(key, seen, at_hand, bindings)
-        return plan is not None and run.referee.accept(run.editor, self.info, root, matched, bindings, plan)
+        if plan is None:
+            return False
+        accepted = run.referee.accept(run.editor, self.info, root, matched, bindings, plan)
+        read.looked_around = True
+        return accepted
 
     def _recall(self, key: Trail, seen: Seen, at_hand: int, bindings: Items) -> Plan | None:
         outcome, count = key.note, seen.count
@@ -140,6 +148,7 @@ class Candidate:
         return plan
 
     def _work_out(self, bindings: Items) -> Plan | None:
+        self.run.read.looked_around = True
         try:
             return self._build(bindings)
         finally:
@@ -148,9 +157,7 @@ class Candidate:
     def _build(self, bindings: Items) -> Plan | None:
         new = self.new
         new.declined = None
-        self._builds += 1
-        if self._builds > _MAX_BUILDS:
-            self._outcomes, self._builds = Trail(), 0
+        self.run.count_lesson()
         try:
             if mixes_types(new):
                 new.read.spoil()
@@ -193,6 +200,13 @@ def _uses(user: Op, op: Op) -> bool:
         for value in user.operands:
             if value is op or (op.outputs and value.producer is op):
                 return True
+    return False
+
+
+def _is_among(candidate: Candidate, others: list[Candidate]) -> bool:
+    for other in others:  # noqa: SIM110
+        if other is candidate:
+            return True
     return False
 
 
@@ -241,6 +255,11 @@ class Run:
         self._matcher = stage.matcher
         self._choices: dict[str, _Choice] = {}
         self._candidates: dict[int, Candidate] = {}
+        self._forms = Trail()
+        self._lessons = 0
+        # The form of the root and how much of `seen` it fills, as of this count of the reader's starts.
+        self._form: Trail | None = None
+        self._form_count = self._formed = 0
 
     def visit(self, op: Op) -> bool:
         """Fire the first rule that applies at an op, and say whether one did. If none did, no label is used up."""
@@ -250,14 +269,14 @@ class Run:
         self.read.start(op)
         labels = self.new.labels
         count = labels.count
-        if self._try(candidates, op) if self._matcher is None else self._matcher(self, op):
+        if self._try(candidates, op, self.remembering) if self._matcher is None else self._matcher(self, op):
             return True
         labels.count = count
         return False
 
     def match(self, op: Op) -> bool:
         """What `visit` does in a stage without a `matcher`, for one that only looks on."""
-        return self._try(self._candidates_for(op), op)
+        return self._try(self._candidates_for(op), op, False)
 
     def _candidates_for(self, op: Op) -> list[Candidate]:
         choice = self._choice(op.name)
@@ -267,14 +286,52 @@ class Run:
             choice = choice.narrow(name, bool(self.read.holder(name))) if narrowed is None else narrowed
         return choice.candidates
 
-    def _try(self, candidates: list[Candidate], op: Op) -> bool:
+    def _try(self, candidates: list[Candidate], op: Op, skipping: bool) -> bool:
         read = self.read
         for candidate in candidates:
-            if candidate.may_apply(read, op) and candidate.match(read, candidate, op):
+            if not candidate.may_apply(read, op):
+                continue
+            failures = self._failures(op) if skipping and candidate.credit > 0 else None
+            if failures is not None and _is_among(candidate, failures):
+                candidate.credit += 1
+                continue
+            read.looked_around = False
+            if candidate.match(read, candidate, op):
                 return True
+            if failures is not None and read.looked_around:
+                candidate.credit -= 1
+            elif failures is not None:
+                failures.append(candidate)
             if self.new.pending or self.new.loose:
                 self.new.clear()
         return False
+
+    def root_form(self) -> Trail | None:
+        """The key of the root, with which `seen` starts afresh."""
+        if self._formed != self.read.starts:
+            self._form = keys.add_root(self._forms, self.seen, self.read.root)
+            self._form_count, self._formed = self.seen.count, self.read.starts
+        self.seen.count = self._form_count
+        return self._form
+
+    def _failures(self, root: Op) -> list[Candidate] | None:
+        """The shallow rules that have failed at a root of this form, with these constants, and read nothing else."""
+        key = self.root_form()
+        if key is None:
+            return None
+        for index, value in enumerate(root.operands):
+            if isinstance(value, Op) and len(value.operands) == 0:
+                key = key.then(index).then(value.name).then(value.attrs)
+        if key.note is NOTHING:
+            key.note = []
+            self.count_lesson()
+        failures: list[Candidate] = key.note
+        return failures
+
+    def count_lesson(self) -> None:
+        self._lessons += 1
+        if self._lessons > _MAX_LESSONS:
+            self._forms, self._lessons = Trail(), 0
 
     def has_rules(self, name: str) -> bool:
         return self._matcher is not None or bool(self._choice(name).fitting)

@@ -65,7 +65,7 @@ class CompiledRule(NamedTuple):
     are sure to be defined in front of the root.
 
     The rule cannot apply to a root with fewer `regions` and successors, for which its `sieve` gives nothing, or whose
-    type fails its `type_test`.
+    type fails its `type_test`. The source of a `shallow` rule matches no op below the root that has operands.
     """
 
     info: RuleInfo
@@ -79,6 +79,7 @@ class CompiledRule(NamedTuple):
     regions: int = 0
     sieve: Generated | None = None
     type_test: Generated | None = None
+    shallow: bool = False
 
 
 class Stage(NamedTuple):

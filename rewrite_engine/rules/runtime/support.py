@@ -10,11 +10,7 @@ from rewrite_engine.diagnostics import Span
 from rewrite_engine.ir.attributes import Attribute
 from rewrite_engine.ir.definitions import Invalid, Registry
 from rewrite_engine.ir.ops import Op, Value
-from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import Type
-from rewrite_engine.rules.runtime.keys import is_plain
-from rewrite_engine.rules.runtime.reading import Reader
-from rewrite_engine.rules.runtime.stages import Generated
 from rewrite_engine.rules.runtime.values import Data, Declined, describe
 from rewrite_engine.text.reader import parse_attribute, parse_type
 
@@ -25,21 +21,6 @@ def is_attribute_text(text: str) -> bool:
 
 def parse_literal(text: str, registry: Registry | None = None) -> Type | Attribute:
     return parse_attribute(text, registry) if is_attribute_text(text) else parse_type(text, registry)
-
-
-def remembered(function: Generated) -> Generated:
-    """For a def that reads only forms: compute it once for each, unless its result holds values."""
-
-    def recall(read: Reader, *arguments: Data) -> Data:
-        key = read.key_for(function, arguments)
-        found = key.note
-        if found is NOTHING:
-            found = function(read, *arguments)
-            if is_plain(found):
-                key.note = found
-        return found
-
-    return recall
 
 
 def unmet(span: Span) -> NoReturn:

@@ -19,6 +19,7 @@ from rewrite_engine.text.scanner import STRING, Scanner
 if TYPE_CHECKING:
     from rewrite_engine.text.module import Module
 
+_NO_ATTRIBUTES: Final = NO_ATTRIBUTES
 _SYMBOL: Final = rf"@(?:([\w$.]+)|({STRING}))"
 
 
@@ -54,6 +55,9 @@ class Symbols:
         self._mentioned_by: dict[Op, list[str]] = {}
         self._names: dict[Interned, list[str]] = {}
         self._own: dict[OpAttributes, str] = {}
+        # Attributes that neither define nor mention a symbol, and the last type that mentioned none.
+        self._plain: set[OpAttributes] = set()
+        self._plain_type: object = None
         self._tables: dict[str, bool] = {}
         self._heard = self._rollbacks = -1
 
@@ -118,12 +122,14 @@ class Symbols:
             self._note(op)
 
     def _note(self, op: Op) -> None:
-        if op.attrs is not NO_ATTRIBUTES:
+        if op.attrs is not _NO_ATTRIBUTES and op.attrs not in self._plain:
             if own := self.name_of(op):
                 self._definitions[op.parent, own] = op
-            self._note_mentions(op, op.attrs)
+            if not self._note_mentions(op, op.attrs) and not own:
+                self._plain.add(op.attrs)
         if op.outputs is None:
-            self._note_mentions(op, op.type)
+            if op.type is not self._plain_type and not self._note_mentions(op, op.type):
+                self._plain_type = op.type
         else:
             for result in op.outputs:
                 self._note_mentions(op, result.type)
@@ -132,7 +138,8 @@ class Symbols:
                 for argument in block.arguments:
                     self._note_mentions(op, argument.type)
 
-    def _note_mentions(self, op: Op, item: Interned) -> None:
+    def _note_mentions(self, op: Op, item: Interned) -> bool:
+        """Says whether there were any."""
         names = self._names.get(item)
         if names is None:
             names = self._names[item] = [n for part in parts([item], self.module.aliases) for n in _mentions(part)]
@@ -140,3 +147,4 @@ class Symbols:
             op.watched = True
             self._mentioned_by.setdefault(op, []).append(name)
             self._users.setdefault(name, {})[op] = None
+        return len(names) > 0

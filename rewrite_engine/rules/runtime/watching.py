@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final, TypeAlias, cast
 
-from rewrite_engine.ir.journal import Entry, Erased, Headed, Inserted, Moved
+from rewrite_engine.ir.journal import Entry, Erased, Headed, Inserted, Moved, Rewired
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.rules.runtime import questions
 from rewrite_engine.rules.runtime.keys import Seen
@@ -57,8 +57,10 @@ class Watchers:
         self.woken: list[Op] = []
         self.waiting: dict[Op, None] = {}
         self._by_op: _Table = {}
+        self._by_place: _Table = {}
         self._by_uses: _Table = {}
         self._by_few_uses: _Table = {}
+        self._by_inside: _Table = {}
         self._heard = len(entries)
         # What the root has read in this try: tables and values by turns, and whether that might be anything.
         self._read = Seen()
@@ -84,9 +86,21 @@ class Watchers:
 
     def watch_op(self, value: Value) -> None:
         """Hear if its op's name, attributes or operands change, or it is erased or moved."""
+        self._watch(self._by_op, value)
+
+    def watch_place(self, value: Value) -> None:
+        """The same, and also if an op moves or is built next to it. It may be the end of a block."""
+        self._watch(self._by_place, value)
+
+    def _watch(self, table: _Table, value: Value) -> None:
         op = value if isinstance(value, Op) else value.producer
         if self.enabled and op is not None and (op is not self.root or self.answer is not None):
-            self._listen(self._by_op, op)
+            self._listen(table, op)
+
+    def watch_inside(self, op: Op) -> None:
+        """Hear of any edit in its regions, once the worklist is empty."""
+        if self.enabled:
+            self._listen(self._by_inside, op)
 
     def watch_all(self) -> None:
         if self.answer is not None:
@@ -110,12 +124,17 @@ class Watchers:
                 self._watch_parts(reads, op)
         elif isinstance(subject, Region) and reads & questions.OP:
             for block in subject.blocks:
-                self.watch_op(block.end.prev)
+                self.watch_place(block.end.prev)
+            if reads & questions.INSIDE and hasattr(subject, "parent"):
+                self.watch_inside(subject.parent)
 
     def _watch_parts(self, reads: int, op: Op) -> None:
         self.watch_op(op)
         if reads & questions.INSIDE and op.regions:
-            self.watch_all()
+            self.watch_inside(op)
+            # The ops inside may use constants from anywhere.
+            if reads & questions.CONSTANTS:
+                self.watch_all()
         # The driver itself tries the users of an op that turns into a constant.
         if reads & questions.CONSTANTS and (op is not self.root or self.answer is not None):
             for value in op.operands:
@@ -137,7 +156,7 @@ class Watchers:
             for item in found:
                 self.watch_found(item)
         elif isinstance(found, (Op, Value)):
-            self.watch_op(found)
+            self.watch_place(found)
 
     def follow(self, answer: Answer) -> None:
         """Make whoever is asking depend on all that `answer` does."""
@@ -154,34 +173,60 @@ class Watchers:
         entries, start = self.entries, self._heard
         self._heard = len(entries)
         on_uses = bool(self._by_uses) or bool(self._by_few_uses)
-        if not on_uses and not self._by_op and not self.looks_outward:
+        on_inside = bool(self._by_inside)
+        if not on_uses and not on_inside and not self._by_op and not self._by_place and not self.looks_outward:
             return
         for index in range(start, len(entries)):
             entry = entries[index]
             op = entry.op
-            self._wake(self._by_op, op)
+            self._wake_op(op)
+            if on_inside:
+                self._wake_around(op)
+            if isinstance(entry, Rewired) and on_uses and entry.index < len(op.operands):
+                self._wake_uses(entry.value)
+                self._wake_uses(op.operands[entry.index])
+                continue
             if isinstance(entry, Erased) and op.regions:
                 for inner in op.nested():
-                    self._wake(self._by_op, inner)
+                    self._wake_op(inner)
             elif isinstance(entry, Inserted) and op.live and op.next is op.block.end:
                 # Any other new op stands in front of one that the same firing edits.
-                self._wake(self._by_op, op.prev)
+                self._wake(self._by_place, op.prev)
             elif isinstance(entry, Moved):
-                self._wake(self._by_op, op.prev)
-                self._wake(self._by_op, op.next)
-                self._wake(self._by_op, entry.anchor)
+                self._wake(self._by_place, op.prev)
+                self._wake(self._by_place, op.next)
+                self._wake(self._by_place, entry.anchor)
+                if on_inside:
+                    self._wake_around(entry.anchor)
                 if op.regions and self.looks_outward:
                     self.woken.extend(op.nested())
             elif isinstance(entry, Headed):
-                self._wake(self._by_op, entry.block.end)
+                self._wake(self._by_place, entry.block.end)
             if on_uses:
                 for value in entry.values():
-                    self._wake(self._by_uses, value)
-                    if value.uses <= FEW:
-                        self._wake(self._by_few_uses, value)
+                    self._wake_uses(value)
+
+    def _wake_op(self, op: Op) -> None:
+        if op.watched:
+            self._wake(self._by_op, op)
+            self._wake(self._by_place, op)
+
+    def _wake_uses(self, value: Value) -> None:
+        if value.watched:
+            self._wake(self._by_uses, value)
+            if value.uses <= FEW:
+                self._wake(self._by_few_uses, value)
+
+    def _wake_around(self, op: Op) -> None:
+        while True:
+            if op.watched and len(op.regions) and op in self._by_inside:
+                self._tell(self._by_inside.pop(op), True)
+            if op.is_top:
+                return
+            op = op.block.region.parent
 
     def _wake(self, table: _Table, value: Value) -> None:
-        if value.watched and value in table:
+        if value.watched and len(table) and value in table:
             self._tell(table.pop(value), False)
 
     def _tell(self, listeners: list[Op | Answer], later: bool) -> None:
