@@ -13,7 +13,7 @@ from rewrite_engine.ir.types import DYNAMIC, MemRefType, ShapedType, Type
 from rewrite_engine.ir.verifier import verify_op
 from rewrite_engine.rules import model
 from rewrite_engine.sampling.general import any_value, encoded, fill_attributes, inferred_types
-from rewrite_engine.sampling.sketch import Running, Sketch, Step
+from rewrite_engine.sampling.sketch import Running, Sketch, Step, without_axes
 
 if TYPE_CHECKING:
     from rewrite_engine.check.programs import Builder
@@ -199,7 +199,7 @@ class PatternSketch(Sketch):
             self.regions = [Region() for _ in self.pattern.regions.first]
         operands = [value for group in self.groups for value in group]
         attributes = self._attributes()
-        actual = inferred_types(definition, [builder.actual[value] for value in operands], attributes)
+        actual = self._inferred([builder.actual[value] for value in operands], attributes)
         if actual is None or self.insists or any(isinstance(type, ShapedType) and type.size is None for type in actual):
             actual = self._stated()
         if len(actual) > self.position and actual[self.position] is not self.result:
@@ -219,6 +219,10 @@ class PatternSketch(Sketch):
                 continue
             return builder.add(op, actual)
         raise failure
+
+    def _inferred(self, types: Sequence[Type], attributes: dict[str, Attribute]) -> Sequence[Type] | None:
+        found = inferred_types(self.definition, types, attributes)
+        return [without_axes(type, self.dropped) for type in found] if found and self.dropped else found
 
     def _stated(self) -> Sequence[Type]:
         if self.results is not None:
@@ -243,7 +247,7 @@ class PatternSketch(Sketch):
         dynamic = any(DYNAMIC in (type.shape or (DYNAMIC,)) for type in types if isinstance(type, ShapedType))
         # The layout of a view follows from its operands.
         follows = dynamic or any(isinstance(type, MemRefType) for type in actual)
-        inferred = inferred_types(self.definition, types, attributes) if follows and not self.insists else None
+        inferred = self._inferred(types, attributes) if follows and not self.insists else None
         if inferred and not self.spelled and not (isinstance(actual[0], ShapedType) and self.draws.chance(0.25)):
             return [inferred, blurred, actual]
         yielded = self._yielded if len(self._yielded) == len(actual) else None

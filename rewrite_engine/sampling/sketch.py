@@ -6,9 +6,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from rewrite_engine.ir.affine import AffineMapAttr, StridedLayoutAttr
 from rewrite_engine.ir.definitions import Invalid, OpDef, Registry
-from rewrite_engine.ir.types import ShapedType, TensorType, Type, element_type
-from rewrite_engine.sampling.draws import Draws, Shape
+from rewrite_engine.ir.types import MemRefType, ShapedType, TensorType, Type, element_type
+from rewrite_engine.sampling.draws import Draws, Item, Shape
 
 Sampler: TypeAlias = "Callable[[Sketch], object]"
 # How an op runs a region. A formula is a plain op or two, such as a reduction's. The others compute at will, and the
@@ -37,7 +38,7 @@ class Sketch(ABC):
 
     `result` is the type wanted of result number `position`, and `value` the numbers wanted in it, if any. A `free` op
     has no user to please. Where type inference cannot find the result types, they are `results`, or else `result`.
-    So they are too if the sampler `insists`.
+    So they are too if the sampler `insists`. An inferred type loses the axes that the sampler has `dropped`.
     """
 
     def __init__(self, registry: Registry, definition: OpDef, draws: Draws, result: Type, value: Any) -> None:
@@ -48,6 +49,7 @@ class Sketch(ABC):
         self.value = value
         self.position = 0
         self.free = self.insists = False
+        self.dropped: Shape = ()
         self.results: Sequence[Type] | None = None
         self.attributes: dict[str, Any] = {}
 
@@ -148,6 +150,16 @@ def with_element(type: Type, element: Type) -> Type:
     return type.with_element(element) if isinstance(type, ShapedType) else element
 
 
+def without_axes(type: Type, axes: Shape) -> Type:
+    def kept(items: Sequence[Item]) -> list[Item]:
+        return [item for axis, item in enumerate(items) if axis not in axes]
+
+    if isinstance(type, MemRefType) and isinstance(type.layout, StridedLayoutAttr):
+        layout = StridedLayoutAttr(kept(type.layout.strides), type.layout.offset)
+        return MemRefType(kept(shape_in(type)), type.element, layout, type.memory_space)
+    return type.with_shape(kept(shape_in(type))) if isinstance(type, ShapedType) else type
+
+
 def with_size(shape: Shape, axis: int, size: int) -> Shape:
     return (*shape[:axis], size, *shape[axis + 1 :])
 
@@ -183,6 +195,13 @@ def concatenating(name: str) -> Sampler:
         s.operands([s.like(with_size(s.shape, axis, size)) for size in sizes])
 
     return sample
+
+
+def factor_maps(s: Sketch) -> tuple[AffineMapAttr, ...]:
+    """The maps of a contraction. Each axis of the result comes from one factor or both, and the last loop is summed."""
+    sides = [*[s.draws.pick(("l", "r", "l", "r", "lr")) for _ in s.shape], "lr"]
+    loops = [s.draws.shuffled([loop for loop, own in enumerate(sides) if side in own]) for side in "lr"]
+    return tuple([AffineMapAttr.of_dims(len(sides), each) for each in (*loops, range(s.rank))])
 
 
 def passing(s: Sketch, count: int) -> list[Step | None]:

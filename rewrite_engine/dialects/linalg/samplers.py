@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from rewrite_engine.dialects.linalg.loops import NAMED, UNARY, named_maps
+from rewrite_engine.dialects.linalg.loops import ARITIES, NAMED, UNARY, named_maps
 from rewrite_engine.dialects.scf.samplers import combining
 from rewrite_engine.ir.affine import AffineMapAttr
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.types import I1, INDEX, MemRefType, TensorType, Type
 from rewrite_engine.sampling.draws import Shape
 from rewrite_engine.sampling.general import by_name, elements_of
-from rewrite_engine.sampling.sketch import Sketch, inserted
+from rewrite_engine.sampling.sketch import Sketch, factor_maps, inserted
 
 
 def _structured(s: Sketch, inputs: Sequence[Type], output: Shape | None = None) -> None:
@@ -89,6 +89,22 @@ def _generic(s: Sketch) -> None:
     s.region([s.element] * (len(maps) + 1), "linalg.yield", [s.element], steps, "for each element")
 
 
+def _elementwise(s: Sketch) -> None:
+    """An input may be transposed or broadcast."""
+    kind = s.choose("kind", s.draws.pick([kind for kind, count in ARITIES.items() if count < 3]))
+    reads = [s.draws.permutation(s.rank)[s.draws.chance(0.2) :] for _ in range(ARITIES.get(kind, 1))]
+    maps = [AffineMapAttr.of_dims(s.rank, loops) for loops in (*reads, range(s.rank))]
+    s.set(indexing_maps=None if all(map.is_identity for map in maps) else tuple(maps))
+    _structured(s, [_tensor(s, _shape_under(map, s.shape)) for map in maps[:-1]])
+
+
+def _contract(s: Sketch) -> None:
+    sizes, maps = (*s.shape, s.draws.size()), factor_maps(s)
+    element = _cast_from(s)
+    s.set(indexing_maps=maps)
+    _structured(s, [_tensor(s, _shape_under(map, sizes), element) for map in maps[:2]])
+
+
 def _map(s: Sketch) -> None:
     count = s.count(1, 2)
     _pointwise(count, s)
@@ -134,6 +150,8 @@ SAMPLERS = by_name(
         "broadcast": _broadcast,
         " ".join(name.partition(".")[2] for name, named in NAMED.items() if named.loops): _named,
         "generic": _generic,
+        "elementwise": _elementwise,
+        "contract": _contract,
         "map": _map,
         "reduce": _reduce,
         "pack unpack": _packing,

@@ -13,7 +13,7 @@ from rewrite_engine.ir.types import (
     element_type,
 )
 from rewrite_engine.numerics.extents import Shape
-from rewrite_engine.sampling.domains import Domain
+from rewrite_engine.sampling.domains import FLOATS, Domain
 
 _WIDTHS = (1, 2, 4, 8, 16, 32, 64)
 
@@ -23,6 +23,8 @@ class HloDomain(Domain):
     unordered = ("dot", "dot_general", "einsum", "convolution", "reduce", "reduce_window")
 
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
+        if self.op.startswith("batch_norm"):
+            return FLOATS
         return tuple([t for t in super().elements(extra) if t is not INDEX and getattr(t, "width", 1) in _WIDTHS])
 
     def fillers(self, type: Type) -> Sequence[str]:

@@ -370,6 +370,26 @@ def _convolution(s: Sketch) -> None:
     s.set(window_reversal=tuple([draws.chance(0.5) for _ in spatial]) if draws.chance(0.15) else None)
 
 
+def _batch_norm(s: Sketch) -> None:
+    axis = s.choose("feature_index", s.draws.below(s.rank))
+    s.set(epsilon=s.draws.pick((1e-3, 0.0, 0.5)))
+    whole = s.operand(s.result)
+    features = [s.operand(s.like([s.shape[axis]])) for _ in s.definition.operands[1:]]
+    s.results = [whole, *features][: len(s.definition.results)]
+
+
+def _select_and_scatter(s: Sketch) -> None:
+    counts = s.draws.sizes(s.rank)
+    shape, sizes, strides, _, lows, highs = columns([sliding(s, count, dilating=False) for count in counts], 6)
+    s.set(window_dimensions=sizes, window_strides=strides, padding=tuple(zip(lows, highs, strict=True)) or None)
+    s.result, scalar = s.operand(s.like(shape)), s.like(())
+    s.shaped_operand(counts)
+    s.operand(scalar, 0)
+    test = Step(f"{s.dialect}.compare", (0, 1), {"comparison_direction": s.draws.pick(("GE", "LE"))})
+    s.region([scalar] * 2, f"{s.dialect}.return", [TensorType((), I1)], [test])
+    s.region([scalar] * 2, f"{s.dialect}.return", [scalar], [Step(f"{s.dialect}.add", (0, 1))])
+
+
 def _tuple(s: Sketch) -> None:
     s.operands(s.result.types if isinstance(s.result, TupleType) else [s.like(s.shape)] * s.count(1, 3))
 
@@ -421,6 +441,8 @@ SAMPLERS = by_name(
         "dot": _dot,
         "dot_general": _dot_general,
         "convolution": _convolution,
+        "batch_norm_inference batch_norm_training": _batch_norm,
+        "select_and_scatter": _select_and_scatter,
         "tuple": _tuple,
         "get_tuple_element": _get_tuple_element,
         "if case": _branches,

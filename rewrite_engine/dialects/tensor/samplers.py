@@ -32,7 +32,7 @@ def holder(s: Sketch, shape: Sequence[int], element: Type) -> ShapedType:
     return (MemRefType if s.dialect == "memref" else TensorType)(shape, element)
 
 
-def _numbers(s: Sketch, numbers: Sequence[int]) -> None:
+def indices(s: Sketch, numbers: Sequence[int]) -> None:
     s.operands([INDEX] * len(numbers), numbers)
 
 
@@ -49,7 +49,7 @@ def dim(s: Sketch) -> None:
 
 
 def dynamic_sizes(s: Sketch) -> None:
-    _numbers(s, [size for size, shown in zip(s.shape, shape_in(s.declared()), strict=False) if shown == DYNAMIC])
+    indices(s, [size for size, shown in zip(s.shape, shape_in(s.declared()), strict=False) if shown == DYNAMIC])
 
 
 def _splat(s: Sketch) -> None:
@@ -61,11 +61,12 @@ def _from_elements(s: Sketch) -> None:
     if s.free:
         count = s.count(1, 3)
         s.result = s.like([] if count == 1 and s.draws.chance(0.5) else [count])
+    s.insists = True
     s.operands([s.element] * prod(s.shape), s.value if isinstance(s.value, tuple) else None)
 
 
 def _element_of(s: Sketch, holder: Type) -> None:
-    _numbers(s, [s.draws.below(size) for size in shape_in(s.operand(holder))])
+    indices(s, [s.draws.below(size) for size in shape_in(s.operand(holder))])
 
 
 def extract(s: Sketch) -> None:
@@ -77,7 +78,7 @@ def insert(s: Sketch) -> None:
     _element_of(s, holder(s, s.shape, s.element))
 
 
-def _mixed(s: Sketch, name: str, numbers: Shape, dynamic: Sequence[int] | None = None) -> None:
+def mixed(s: Sketch, name: str, numbers: Shape, dynamic: Sequence[int] | None = None) -> None:
     """A list of which the `dynamic` entries are operands, or else any may be."""
     wanted, axes = s.wanted(name), range(len(numbers))
     if isinstance(wanted, tuple):
@@ -86,27 +87,27 @@ def _mixed(s: Sketch, name: str, numbers: Shape, dynamic: Sequence[int] | None =
         drawn = len(s.draws.subset(axes, s.draws.pick((0.0, 0.3, 0.3, 1.0))))
         dynamic = s.draws.axes(len(numbers), s.count(drawn, drawn))
     s.attributes[name] = tuple([FROM_OPERAND if axis in dynamic else n for axis, n in enumerate(numbers)])
-    _numbers(s, [numbers[axis] for axis in dynamic])
+    indices(s, [numbers[axis] for axis in dynamic])
 
 
-def _hidden(type: Type) -> list[int]:
+def hidden(type: Type) -> list[int]:
     return [axis for axis, size in enumerate(shape_in(type)) if size == DYNAMIC]
 
 
 def _placed_slice(s: Sketch, starts: Shape, part: Shape, shown: Type, strides: Shape, dropped: Shape) -> None:
     """The part lacks the axes `dropped`, on which the slice has size 1."""
     sizes, spelled = (inserted(shape, dropped, [1] * len(dropped)) for shape in (part, shape_in(shown)))
-    _mixed(s, "static_offsets", starts)
-    _mixed(s, "static_sizes", sizes, [axis for axis, size in enumerate(spelled) if size == DYNAMIC])
-    _mixed(s, "static_strides", strides, None if s.draws.chance(0.4) else ())
+    mixed(s, "static_offsets", starts)
+    mixed(s, "static_sizes", sizes, [axis for axis, size in enumerate(spelled) if size == DYNAMIC])
+    mixed(s, "static_strides", strides, None if s.draws.chance(0.4) else ())
 
 
 def extract_slice(s: Sketch) -> None:
     part, shown = s.shape, s.declared()
-    dropped = (s.draws.below(s.rank + 1),) if s.dialect == "tensor" and s.draws.chance(0.2) else ()
+    dropped = (s.draws.below(s.rank + 1),) if s.draws.chance(0.2) else ()
     whole, starts, _, strides = window(s, shape=inserted(part, dropped, [1] * len(dropped)))
     s.operand(holder(s, whole, s.element))
-    s.insists = bool(dropped)
+    s.dropped = dropped
     _placed_slice(s, starts, part, shown, strides, dropped)
 
 
@@ -132,7 +133,7 @@ def _pad(s: Sketch) -> None:
     inner, low, high, _ = padding(s, general=False)
     s.shaped_operand(inner)
     for name, numbers in (("static_low", low), ("static_high", high)):
-        _mixed(s, name, numbers, s.draws.subset(_hidden(s.declared())))
+        mixed(s, name, numbers, s.draws.subset(hidden(s.declared())))
     _each_element(s)
 
 
@@ -141,9 +142,9 @@ def _generate(s: Sketch) -> None:
     _each_element(s)
 
 
-def _reshape(s: Sketch) -> None:
-    s.shaped_operand(s.draws.reshaped(s.shape))
-    s.operand(TensorType([s.rank], INDEX), s.shape)
+def reshape(s: Sketch) -> None:
+    s.operand(holder(s, s.draws.reshaped(s.shape), s.element))
+    s.operand(holder(s, [s.rank], INDEX), s.shape)
 
 
 def _reassociate(s: Sketch, counts: Sequence[int]) -> list[range]:
@@ -179,7 +180,7 @@ SAMPLERS = {
     "insert_slice": _insert_slice,
     "pad": _pad,
     "concat": concatenating("dim"),
-    "reshape": _reshape,
+    "reshape": reshape,
     "collapse_shape": collapse_shape,
     "expand_shape": expand_shape,
 }

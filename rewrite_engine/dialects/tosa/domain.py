@@ -31,7 +31,7 @@ _ELEMENTS = {
         ("abs add sub mul negate clamp maximum minimum equal greater greater_equal argmax", _NUMBERS),
         ("reduce_sum reduce_product reduce_max reduce_min", _NUMBERS),
         ("max_pool2d avg_pool2d", (*_FLOATS, I8, I16)),
-        ("conv2d conv3d depthwise_conv2d matmul", (F32, I32)),
+        ("conv2d conv3d depthwise_conv2d transpose_conv2d matmul", (F32, I32)),
         ("table", (I8,)),
         ("rescale", (I8, I16, I32)),
     )

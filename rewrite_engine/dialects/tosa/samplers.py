@@ -222,6 +222,32 @@ def _gather(s: Sketch) -> None:
     s.operand(TensorType((batch, taken), I32), tuple([s.draws.below(rows) for _ in range(batch * taken)]))
 
 
+def _scatter(s: Sketch) -> None:
+    """No row is written twice."""
+    batch, rows, width = _sized(s, 3)
+    count = 1 + s.draws.below(rows)
+    s.operand(s.result)
+    places = [row for _ in range(batch) for row in s.draws.shuffled(range(rows))[:count]]
+    s.operand(TensorType((batch, count), I32), tuple(places))
+    s.shaped_operand((batch, count, width))
+
+
+def _transpose_convolution(s: Sketch) -> None:
+    element, (batch, *sizes, features) = _factors(s), _sized(s, 4)
+    rows = []
+    for size in sizes:
+        stride, kernel = s.draws.pick((1, 1, 2)), 1 + s.draws.below(min(size, 3))
+        steps, spare = divmod(size - kernel, stride)
+        low = s.draws.below(spare + 1)
+        rows.append((steps + 1, kernel, stride, low, spare - low))
+    image, kernels, strides, lows, highs = columns(rows, 5)
+    s.set(stride=strides, out_pad=(lows[0], highs[0], lows[1], highs[1]), acc_type=s.element)
+    s.operand(TensorType((batch, *image, channels := s.draws.size()), element))
+    s.operand(TensorType((features, *kernels, channels), element))
+    s.shaped_operand([s.draws.pick((features, features, 1))])
+    _zero_points(s, element, element)
+
+
 SAMPLERS = by_name(
     {
         "add sub pow intdiv maximum minimum bitwise_and bitwise_or bitwise_xor": _binary,
@@ -247,6 +273,8 @@ SAMPLERS = by_name(
         "cond_if": _cond_if,
         "while_loop": _while_loop,
         "gather": _gather,
+        "scatter": _scatter,
+        "transpose_conv2d": _transpose_convolution,
         "tile": _tile,
         "const_shape": _const_shape,
     },
