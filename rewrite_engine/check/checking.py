@@ -98,7 +98,7 @@ class _Checker(NamedTuple):
             rivals.note_reached(family[0].info)
         for instance in family:
             if _is_former(instance.rule):
-                reason = "it matches another form of a known op, and nothing says what that form means"
+                reason = "it matches another form of a known op, whose meaning only a sample with a reference can give"
                 self.tally.note_miss(instance, reason)
                 continue
             if instance.rule.name == "cast" and instance.stage.mode != "greedy":

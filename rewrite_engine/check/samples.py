@@ -18,12 +18,19 @@ from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.shipped import path_of
 from rewrite_engine.text.module import Module
 from rewrite_engine.text.reader import split_source
+from rewrite_engine.validation.baseline import Baseline
 from rewrite_engine.validation.changes import seek_firing
-from rewrite_engine.validation.departures import first_departure
+from rewrite_engine.validation.departures import baselines_for, departure_from, interpreter_after
 from rewrite_engine.validation.entries import holder
+from rewrite_engine.validation.inputs import Style
+from rewrite_engine.validation.licence import Licence
 
 # How many firings of one rule in one function are compared.
 FIRINGS_PER_FUNCTION = 3
+SAME_AS = "rwr.same_as"
+# A reference is another way to compute the same thing, and so may round and overflow in other places.
+REFERENCE_LICENCE = Licence(bounds=(1e-5, 1e-5))
+REFERENCE_STYLES: tuple[Style, ...] = ("plain", "positive", "special")
 
 
 def samples_beside(sources: Sequence[Source]) -> list[str]:
@@ -47,9 +54,14 @@ def check_sample(ruleset: RuleSet, module: Module, tally: Tally, runs: int, seed
         driver.apply(recording)
     except Error as error:
         return error.diagnostics
-    for firings in _comparisons(recording, tally):
+    if not any(fired.rule.span in tally.instances for fired in recording.firings):
+        return []
+    references = _references(recording)
+    for firings in [range(len(recording.firings))] if references else _comparisons(recording, tally):
         try:
-            departure = first_departure(recording, firings, runs, seed=abs(seed))
+            baselines = [_baseline(recording, *pair, runs, abs(seed)) for pair in references.items()]
+            baselines = baselines or baselines_for(recording, firings, runs, abs(seed))
+            departure = departure_from(recording, firings, baselines)
         except RunError as error:
             for index in firings:
                 tally.note_obstacle(recording.firings[index].rule, error)
@@ -61,6 +73,20 @@ def check_sample(ruleset: RuleSet, module: Module, tally: Tally, runs: int, seed
         else:
             tally.note_agreement([instance for index in firings for instance in tally.fired_in(recording, index)])
     return []
+
+
+def _references(recording: Recording) -> dict[str, str]:
+    """The functions that name another to say what they compute, since their own ops have no meaning."""
+    functions = interpreter_after(recording, 0, lenient=True).functions
+    return {name: str(op.attrs.all[SAME_AS].plain()) for name, op in functions.items() if SAME_AS in op.attrs.all}
+
+
+def _baseline(recording: Recording, name: str, reference: str, runs: int, seed: int) -> Baseline:
+    old = interpreter_after(recording, 0, lenient=True)
+    if old.function(reference).attrs.all["function_type"] is not old.functions[name].attrs.all["function_type"]:
+        raise RunError(f"@{name} and its reference @{reference} have different types")
+    old.functions[name] = old.function(reference)
+    return Baseline(old, [name, reference], runs, REFERENCE_LICENCE, seed=seed, styles=REFERENCE_STYLES)
 
 
 def _comparisons(recording: Recording, tally: Tally) -> Iterator[range]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 
 from rewrite_engine.check.evidence import counterexample
 from rewrite_engine.check.firing import Instance
@@ -45,12 +46,11 @@ class Tally:
             return instances
         seek_firing(recording, index)
         matcher = matcher_on(recording.module, self.ruleset)
-        for instance in instances:
-            # A conversion's clauses may mean nothing outside it.
-            clauses = instance.rule.clauses if instance.stage.mode == "greedy" else ()
-            if matcher.holds(instance.rule.source, clauses, root):
-                return [instance]
-        return []
+        fitting = [instance for instance in instances if matcher.holds(instance.rule.source, (), root)]
+        # A conversion's clauses may mean nothing outside it.
+        with suppress(Exception):
+            fitting = [each for each in fitting if matcher.holds(each.rule.source, each.rule.clauses, root)] or fitting
+        return fitting[:1]
 
     def is_excused(self, recording: Recording, departure: Departure) -> bool:
         """Whether an `asserting` rule has only added a cast that fails. Such a program shows nothing either way."""

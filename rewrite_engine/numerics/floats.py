@@ -150,6 +150,8 @@ def power(base: Array, exponent: Array) -> Array:
     found = np.power(base, exponent)
     if base.dtype.kind == "c":
         return found
+    # Libraries disagree on whether these hold for a signalling NaN too.
+    found = np.where((exponent == 0) | (base == 1), 1, found)
     return np.where((exponent == 0.5) & ((base == 0) | np.isinf(base)), np.abs(base), found)
 
 

@@ -82,6 +82,7 @@ class Baseline:
         parameters: Sequence[Parameter] | None = None,
         seed: int = 0,
         own_inputs: Sequence[Sequence[object]] = (),
+        styles: tuple[Style, ...] = (),
     ) -> None:
         self.reached = reached
         self.entry = entry = reached[0]
@@ -93,7 +94,7 @@ class Baseline:
         try:
             self.survey = Survey(interpreter, self.reached)
             self.inputs = Inputs(seed, self.survey.constants, self.survey.largest, self.survey.floats)
-            self.styles = _styles(self.survey, licence)
+            self.styles = styles or _styles(self.survey, licence)
             self.types, results = interpreter.argument_types(entry), interpreter.result_types(entry)
             self.formats = {f"result {index}": format_of(type) for index, type in enumerate(results)}
             self.formats |= {f"argument {index}": format_of(type) for index, type in enumerate(self.types)}
@@ -201,7 +202,8 @@ class Baseline:
         if undefined is not None and undefined.all():
             run(interpreter, self.entry, [array[0, ...] for array in inputs], False, script)
         steps = interpreter.machine.limits.steps - interpreter.machine.steps_left
-        epsilon, nearby = self.survey.epsilon, []
+        # A nudge is a few times this, and so about as large as one rounding to a coarser type that a rule brings in.
+        epsilon, nearby = self.survey.epsilon and max(self.survey.epsilon, self.licence.epsilon / 4), []
         for _ in range(NEARBY_RUNS if self.licence and epsilon and not self.licence.bounds else 0):
             nudged = [self.inputs.nudged(*pair, epsilon) for pair in zip(inputs, self.parameters, strict=True)]
             nearby.append(run(interpreter, self.entry, nudged, batched, script).outputs)
@@ -212,8 +214,7 @@ class Baseline:
     ) -> tuple[Trial, Difference] | None:
         """The first run in which the module, as it is now, departs. Raises `RunError` if it cannot be run."""
         licence = self.licence if licensed else EXACT
-        # Only a rule that says so may compute in a coarser type.
-        epsilon = max(self.survey.epsilon, Survey(interpreter, self.reached).epsilon if licence.approximate else 0)
+        epsilon = max(self.survey.epsilon, licence.epsilon)
         types = interpreter.argument_types(self.entry)
         for trial in self.trials if trials is None else trials:
             inputs = trial.inputs

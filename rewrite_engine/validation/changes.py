@@ -77,6 +77,13 @@ def matched_by(recording: Recording, index: int) -> list[Form]:
     return _forms(recording, [fired.root, *fired.matched])
 
 
+def built_by(recording: Recording, index: int) -> list[Op]:
+    """The new ops, and those inside them. The module stays as it is."""
+    firings, entries = recording.firings, recording.journal.entries
+    own = entries[firings[index].start : firings[index + 1].start if index + 1 < len(firings) else None]
+    return [op for entry in own if isinstance(entry, Became | Inserted) for op in entry.op.walk()]
+
+
 def change_of(recording: Recording, index: int) -> Change:
     matched = matched_by(recording, index)
     seek_firing(recording, index + 1)

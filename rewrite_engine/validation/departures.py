@@ -33,15 +33,13 @@ def interpreter_after(recording: Recording, count: int, lenient: bool = False) -
     return Interpreter(recording.module, lenient=lenient)
 
 
-def first_departure(recording: Recording, firings: range, runs: int, seed: int = 0) -> Departure | None:
-    """Runs the functions that the firings can affect. Raises `RunError` if one cannot be run."""
-    return departure_from(recording, firings, baselines_for(recording, firings, runs, seed))
-
-
 def baselines_for(
     recording: Recording, firings: range, runs: int, seed: int = 0, terms: Validation | None = None
 ) -> list[Baseline]:
-    """On a user's `terms`, ops that cannot be run get stand-ins."""
+    """Runs the functions that the firings can affect. Raises `RunError` if one cannot be run.
+
+    On a user's `terms`, ops that cannot be run get stand-ins.
+    """
     if not firings:
         return []
     changed: dict[Op, None] = {}

@@ -102,11 +102,12 @@ def array_of(numbers: object, format: Format) -> Array:
 
 
 def _other_nans(format: Format, payload: bool) -> Array:
-    """Quiet NaNs of either sign and with payloads. Libraries disagree about what signalling ones give."""
+    """NaNs of either sign, with payloads, and signalling."""
     if format.integral or format.width not in (16, 32, 64):
         return array_of((), format)
     usual, sign = int(to_bits(array_of(math.nan, format), format)), 1 << format.width - 1
-    payloads = (usual + 1, 2 * sign - 1) if payload else ()
+    signalling = int(to_bits(array_of(math.inf, format), format)) + 1
+    payloads = (usual + 1, 2 * sign - 1, signalling, signalling | sign) if payload else ()
     return from_bits(np.array([usual | sign, *payloads], object), format)
 
 

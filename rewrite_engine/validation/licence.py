@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rewrite_engine.drivers.recording import Recording
-from rewrite_engine.validation.changes import Form, change_of, touching
+from rewrite_engine.validation.changes import Form, built_by, change_of, touching
+from rewrite_engine.validation.survey import coarsest, floats_among
 
 # The flags that allow other numbers. `nnan`, `ninf` and `nsz` need no licence, since the interpreter follows them.
 LOOSENING = frozenset(("reassoc", "arcp", "contract", "afn"))
@@ -18,7 +19,8 @@ class Licence(NamedTuple):
 
     `approximate` says that a rule so marked has fired, and `unstated` that one of those gives no tolerance. `stated` is
     the sum of the tolerances of the others. `flags` are the flags that allowed a firing. `bounds` are a user's
-    own rtol and atol, which take the place of all the rest.
+    own rtol and atol, which take the place of all the rest. `epsilon` is the rounding error of the coarsest type that
+    an approximate rule has built, since only such a rule may bring one in.
     """
 
     approximate: bool = False
@@ -26,6 +28,7 @@ class Licence(NamedTuple):
     stated: float = 0.0
     flags: frozenset[str] = frozenset()
     bounds: tuple[float, float] | None = None
+    epsilon: float = 0.0
 
     def __bool__(self) -> bool:
         return bool(self.approximate or self.flags or self.bounds)
@@ -39,7 +42,9 @@ def licence_for(recording: Recording, firings: range) -> Licence:
     rules = dict.fromkeys(recording.firings[index].rule for index in found)
     tolerances = [rule.tolerance for rule in rules if rule.approximate]
     flags = frozenset(flag for used in found.values() for flag in used)
-    return Licence(bool(tolerances), None in tolerances, sum(filter(None, tolerances)), flags)
+    built = (built_by(recording, index) for index in found if recording.firings[index].rule.approximate)
+    epsilon = coarsest(floats_among({type for ops in built for op in ops for type in op.result_types}))
+    return Licence(bool(tolerances), None in tolerances, sum(filter(None, tolerances)), flags, None, epsilon)
 
 
 def inexact(recording: Recording, firings: range) -> dict[int, set[str]]:

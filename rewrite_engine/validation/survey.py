@@ -40,11 +40,9 @@ class Survey:
             definition = module.registry.get(name)
             if definition and definition.constant in attrs.all:
                 self._note_constant(attrs.all[definition.constant], own[0])
-        floats = [type for type in map(element_type, types) if isinstance(type, FloatType | ComplexType)]
-        self.floats = tuple(sorted({part_format(format) for format in map(known_format, floats) if format}, key=repr))
-        ranges = list(map(limits, self.floats))
-        self.epsilon = max([float(each.eps) for each in ranges], default=0)
-        self.largest = min([float(each.max) for each in ranges], default=np.inf)
+        self.floats = floats_among(types)
+        self.epsilon = coarsest(self.floats)
+        self.largest = min([float(limits(format).max) for format in self.floats], default=np.inf)
 
     def _note_constant(self, attribute: Attribute, type: Type) -> None:
         number = getattr(attribute.splat if isinstance(attribute, DenseAttr) else attribute, "value", None)
@@ -59,6 +57,16 @@ class Survey:
         """Whether a float among the constants or these arrays is neither zero nor of ordinary size."""
         sizes = (np.abs(widen(x)) for x in (*more, *map(to_array, self._attributes)) if x.dtype.kind not in "biuO")
         return not all(((size == 0) | ((size >= ORDINARY[0]) & (size <= ORDINARY[1]))).all() for size in sizes)
+
+
+def floats_among(types: Iterable[Type]) -> tuple[Format, ...]:
+    floats = [type for type in map(element_type, types) if isinstance(type, FloatType | ComplexType)]
+    return tuple(sorted({part_format(format) for format in map(known_format, floats) if format}, key=repr))
+
+
+def coarsest(floats: Iterable[Format]) -> float:
+    """The greatest of their rounding errors."""
+    return max([float(limits(format).eps) for format in floats], default=0)
 
 
 def known_format(type: Type) -> Format | None:

@@ -25,13 +25,7 @@ def own_rules(name):
     return [rule.name for rule in ruleset if rule.name not in theirs]
 
 
-def test_no_upgrade_rule_fails():
-    """Most former ops cannot be run, so `tests/patterns/test_upgrade.py` holds those rules to mlir-opt."""
-    report = check_rules("upgrade", effort=0.2, prove=PROVE)
-    assert not (report.failed or report.lints), str(report)
-
-
-@pytest.mark.parametrize("name", [name for name in engine.shipped_sets() if name != "upgrade"])
+@pytest.mark.parametrize("name", engine.shipped_sets())
 def test_every_shipped_rule_is_exercised_and_passes(name):
     report = check_rules(name, only=own_rules(name)[::STRIDE], effort=EFFORT, prove=PROVE)
     assert report.passed and not (report.failed or report.lints), str(report)
@@ -39,3 +33,26 @@ def test_every_shipped_rule_is_exercised_and_passes(name):
         report = check_rules(name, only=report.unchecked, prove=PROVE)
         assert not (report.failed or report.unchecked or report.lints), str(report)
     assert not [str(lint) for lint in unused_variables(engine.load_rules(name).program.files)]
+
+
+@pytest.mark.parametrize(
+    ("reference", "status"), [("%y, %x", "failed"), ("%x, %y", "passed"), (None, "unchecked")], ids=str
+)
+def test_a_reference_says_what_a_former_op_computes(tmp_path, reference, status):
+    rules = """
+        op old.sub (a, b) {mode: string} -> (result) pure
+          spelled "tosa.sub" syntax "operands attr-dict `:` functional-type(operands, results)"
+        rule upgrade: old.sub($a, $b) => tosa.sub($a, $b)
+    """
+    (tmp_path / "sample.mlir").write_text(f"""
+        !t = tensor<4xi32>
+        func.func @f(%x: !t, %y: !t) -> !t {"attributes {rwr.same_as = @reference}" if reference else ""} {{
+          %0 = "old.sub"(%x, %y) {{mode = "a"}} : (!t, !t) -> !t
+          return %0 : !t
+        }}
+        func.func @reference(%x: !t, %y: !t) -> !t {{
+          %0 = arith.subi {reference or "%x, %y"} : !t
+          return %0 : !t
+        }}
+    """)
+    assert check_rules(engine.parse_rules(rules), samples=tmp_path / "sample.mlir").verdicts[0].status == status

@@ -68,6 +68,28 @@ def _average(call: Call, image: Array, input_zero: Array, output_zero: Array) ->
     return wrap(np.clip(scaled + output_zero.item(), *call.output.bounds), call.output)
 
 
+def _scaled(call: Call, value: Array, multiplier: Array, shift: Array, wide: bool) -> Array:
+    """`wide` says that the multiplier has 32 bits."""
+    call.report("undefined", (multiplier < 0).any(), "a multiplier is negative")
+    call.report("undefined", ((shift < 2) | (shift > 62)).any(), "a shift is not between 2 and 62")
+    call.report("unportable", call.attrs["rounding_mode"] == "INEXACT_ROUND")
+    half = 1 << np.clip(shift, 2, 62) - 1
+    if wide:
+        call.report("undefined", (value < -half) | (value >= half), "an input is too large for its shift")
+        if call.attrs["rounding_mode"] == "DOUBLE_ROUND":
+            half = half + np.where(value < 0, -1 << 30, 1 << 30) * (shift > 31)
+    return (value * multiplier + half) >> shift
+
+
+def _apply_scale(call: Call, *operands: Array) -> Array:
+    if call.input.width > 32:
+        raise Unsupported("its products need more than 64 bits")
+    value, multiplier, shift = (each.astype(np.int64) for each in operands)
+    scaled = _scaled(call, value, multiplier, shift, True)
+    call.report("undefined", outside(scaled, 32, True), "the scaled value overflows")
+    return wrap(scaled, call.output)
+
+
 def _rescale(call: Call, x: Array, multiplier: Array, shift: Array, input_zero: Array, output_zero: Array) -> Array:
     attrs, source, target = call.attrs, call.input, call.output
     if (
@@ -82,21 +104,14 @@ def _rescale(call: Call, x: Array, multiplier: Array, shift: Array, input_zero: 
     signed_out = not (attrs["output_unsigned"] or target.kind == "uint")
     value = read(x, source, signed_in).astype(np.int64) - read(input_zero, call.inputs[3], signed_in).item()
     multiplier, shift = (each.astype(np.int64).reshape(each.shape[: x.ndim]) for each in (multiplier, shift))
-    call.report("undefined", (multiplier < 0).any(), "a multiplier is negative")
-    call.report("undefined", ((shift < 2) | (shift > 62)).any(), "a shift is not between 2 and 62")
-    call.report("unportable", attrs["rounding_mode"] == "INEXACT_ROUND")
-    half = 1 << np.clip(shift, 2, 62) - 1
-    if attrs["scale32"]:
-        call.report("undefined", (value < -half) | (value >= half), "an input is too large for its shift")
-        if attrs["rounding_mode"] == "DOUBLE_ROUND":
-            half = half + np.where(value < 0, -1 << 30, 1 << 30) * (shift > 31)
-    scaled = (value * multiplier + half) >> shift
+    scaled = _scaled(call, value, multiplier, shift, attrs["scale32"])
     moved = scaled + read(output_zero, call.inputs[4], signed_out).item()
     call.report("undefined", outside(scaled, 32, True) | outside(moved, 32, True), "the scaled value overflows")
     return wrap(np.clip(moved, *integer_format(target.width, signed_out).bounds), target)
 
 
 KERNELS = {
+    "apply_scale": Kernel(_apply_scale),
     "avg_pool2d": Kernel(_average),
     "conv2d": summing(Kernel(_convolution)),
     "conv3d": summing(Kernel(_convolution)),
