@@ -123,6 +123,8 @@ class Demands:
 
     def unmet(self) -> dict[str, Any]:
         """Values for plain variables that bring the rule closer to firing."""
+        if not (self._open or any(map(self._equated, self.clauses))):
+            return {}
         drawn = dict(self.bindings)
         self._settle_equations()
         if self._open:
@@ -135,10 +137,16 @@ class Demands:
             code = clause.value
             if isinstance(clause.pattern, model.Capture) and clause.pattern.variable not in self.bindings:
                 self.bindings[clause.pattern.variable] = self.evaluate(code)
-            elif isinstance(code, model.Operator) and code.symbol == "==":
-                sides = [pair for pair in (code.operands, code.operands[::-1]) if _variable(pair[0]) in self.plain]
-                if sides and not self.evaluate(code) and (wanted := self.evaluate(sides[0][1])) is not None:
-                    self.bindings[_variable(sides[0][0])] = wanted
+            elif sides := self._equated(clause):
+                wanted = None if self.evaluate(code) else self.evaluate(sides[1])
+                self.bindings |= {} if wanted is None else {_variable(sides[0]): wanted}
+
+    def _equated(self, clause: model.Clause) -> Sequence[model.Expression]:
+        """The sides of an `==`, if one is a plain variable, with that one first."""
+        code = clause.value
+        if not (isinstance(code, model.Operator) and code.symbol == "=="):
+            return ()
+        return next((sides for sides in (code.operands, code.operands[::-1]) if _variable(sides[0]) in self.plain), ())
 
     def _on_constants(self) -> list[tuple[model.Clause, list[str]]]:
         """The conditions and names that depend on open constants, with those. None if the rule fails regardless."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from rewrite_engine.check.firing import Instance, fire_alone
@@ -10,15 +11,19 @@ from rewrite_engine.check.programs import Program
 from rewrite_engine.check.report import Counterexample
 from rewrite_engine.check.search import Case, Search
 from rewrite_engine.check.tally import Tally
+from rewrite_engine.check.variants import Seed, seed_at
 from rewrite_engine.diagnostics import RuleError
 from rewrite_engine.drivers.recording import Recording
-from rewrite_engine.interpreter.errors import RunError
+from rewrite_engine.interpreter.errors import RunError, UndefinedBehavior
+from rewrite_engine.interpreter.machine import Limits
+from rewrite_engine.interpreter.run import DEFAULT_LIMITS, Interpreter
 from rewrite_engine.rules import model
 from rewrite_engine.rules.reference import Miss
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.validation.baseline import Baseline
 from rewrite_engine.validation.departures import Departure, departure_from, interpreter_after
-from rewrite_engine.validation.licence import licence_for
+from rewrite_engine.validation.entries import holder
+from rewrite_engine.validation.licence import EXACT, Licence, licence_for
 
 # The programs to compare: for any rule, more for each constant or attribute that it leaves open, and at most.
 PROGRAMS = 50
@@ -35,6 +40,10 @@ RUNS = 6
 MAX_UNRUNNABLE = 20
 # One program in this many is also given to the whole stage, to see that it ends.
 ENDING_INTERVAL = 6
+# Near misses to try, for each program that is wanted: of the rule's samples, and of so many generated programs.
+SAMPLE_EDITS, GENERATED_EDITS, GENERATED_SEEDS = 1.0, 0.3, 24
+# An edit often makes a loop endless.
+EDITED_LIMITS = Limits(steps=5_000)
 
 
 def _open_choices(pattern: model.Pattern) -> int:
@@ -56,6 +65,7 @@ class Examination:
         self.fired = self.compared = 0
         # A case in which the rule raised an error. A changed result tells more, so the search goes on for one.
         self.raised: Case | None = None
+        self.seeds: list[Seed] = []
 
     def run(self, effort: float, proved: bool) -> None:
         instance, tally = self.instance, self.tally
@@ -67,6 +77,8 @@ class Examination:
         if self.fired < FEW_PROGRAMS:
             from_samples = bool(tally.programs[instance.rule.key] and not self.fired)
             self._examine(min(wanted, 2 * FEW_PROGRAMS), 0 if from_samples else round(EXTRA_ATTEMPTS * effort))
+        self._examine_near(tally.seeds.get(instance.rule.key, []), round(max(wanted, PROGRAMS * effort) * SAMPLE_EDITS))
+        self._examine_near(self.seeds, 0 if proved else round(wanted * GENERATED_EDITS))
         if self.raised and not tally.has_failed(instance.info):
             self._report_error(self.raised)
         if self.rivals.is_shadowed(instance.info):
@@ -101,6 +113,8 @@ class Examination:
             self.rivals.note_winner(instance, case.program)
             if self.fired % ENDING_INTERVAL == 1:
                 self.rivals.note_ending(instance, case.program)
+                self.rivals.note_annotation(instance, case.program)
+                self._keep_seed(case.program)
             hopeless = self.fired >= MAX_UNRUNNABLE and not self.compared and not self.raised
             if (
                 len(self.search.favoured) >= wanted
@@ -110,10 +124,45 @@ class Examination:
             ):
                 return
 
+    def _keep_seed(self, program: Program) -> None:
+        root, registry = program.roots[-1], program.module.registry
+        is_in_entry = holder(root).attrs.all["sym_name"].plain() == program.entry
+        if is_in_entry and len(self.seeds) < GENERATED_SEEDS:
+            self.seeds += filter(None, [seed_at(root, registry, program.parameters)])
+
+    def _examine_near(self, seeds: Sequence[Seed], attempts: int) -> None:
+        instance = self.instance
+        for number, case in enumerate(self.search.near_misses(seeds, attempts)):
+            if self.tally.has_failed(instance.info):
+                return
+            self.fired += 1
+            if isinstance(case.outcome, RuleError):
+                self._note_near_error(case, case.outcome)
+            elif self._compare(case, case.outcome):
+                self._refute(case)
+            case.program.restore()
+            if number % ENDING_INTERVAL == 0:
+                self.rivals.note_ending(instance, case.program)
+                self.rivals.note_annotation(instance, case.program)
+
+    def _note_near_error(self, case: Case, error: RuleError) -> None:
+        """An edit may give a program that can never run. A rule should leave it alone, but is not wrong for that."""
+        program, info = case.program, self.instance.info
+        program.restore()
+        try:
+            _baseline(Interpreter(program.module), case)
+        except UndefinedBehavior:
+            message = f"rule '{info.name}' stops the run at a valid program that is undefined: {_reason(error)}"
+            self.rivals.warn(info, message, program)
+        except RunError:
+            return
+        else:
+            self.raised = self.raised or case
+
     def _departure(self, case: Case, recording: Recording) -> tuple[Baseline, Departure | None]:
         firings, seed = range(len(recording.firings)), abs(self.seed) << 20 | self.fired
-        licence, old = licence_for(recording, firings), interpreter_after(recording, 0)
-        baseline = Baseline(old, case.program.functions, RUNS, licence, case.program.parameters, seed)
+        licence = licence_for(recording, firings)
+        baseline = _baseline(interpreter_after(recording, 0), case, licence, seed)
         return baseline, departure_from(recording, firings, [baseline])
 
     def _compare(self, case: Case, recording: Recording) -> bool:
@@ -125,7 +174,7 @@ class Examination:
             self.tally.note_obstacle(self.instance.info, error)
             return False
         self.compared += 1
-        if baseline.is_telling:
+        if baseline.is_telling and case.choices:
             self.search.favoured.append(case.choices)
         if departure:
             return self._is_news(recording, departure)
@@ -157,8 +206,16 @@ class Examination:
 
     def _note_error(self, program: Program, error: RuleError) -> None:
         program.restore()
-        reason = error.message.partition(" failed: ")[2] or error.message
-        self.tally.note_failure(self.instance.info, reason, Counterexample(str(program)))
+        self.tally.note_failure(self.instance.info, _reason(error), Counterexample(str(program)))
+
+
+def _baseline(old: Interpreter, case: Case, licence: Licence = EXACT, seed: int = 0) -> Baseline:
+    program, limits = case.program, DEFAULT_LIMITS if case.choices else EDITED_LIMITS
+    return Baseline(old, program.functions, RUNS, licence, program.parameters, seed, limits=limits)
+
+
+def _reason(error: RuleError) -> str:
+    return error.message.partition(" failed: ")[2] or error.message
 
 
 def _why_not(miss: Miss | None) -> str:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from rewrite_engine.check.programs import Program
-from rewrite_engine.diagnostics import Error, RuleError
+from rewrite_engine.diagnostics import Error, RuleError, VerifyError
 from rewrite_engine.drivers.apply import new_run, run_stage
 from rewrite_engine.drivers.blame import blame
 from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.ir.verifier import verify_placement
 from rewrite_engine.rules import model
 from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.rules.runtime.stages import CompiledRule, RuleInfo, Stage
@@ -63,6 +64,14 @@ def run_whole(ruleset: RuleSet, stage: Stage, program: Program, budget: int = BU
     return recording
 
 
+def verify_context(recording: Recording) -> None:
+    """The engine verifies the ops that a rule builds, but not those that needed what it took away."""
+    try:
+        verify_placement(recording.module.op.nested() if recording.firings else (), recording.module)
+    except VerifyError as error:
+        raise RuleError(f"a firing leaves invalid IR: {error.message}", error.span) from None
+
+
 def fire_alone(ruleset: RuleSet, instance: Instance, program: Program) -> Recording | None:
     """None if the rule does not fire, or refuses its input on purpose. Raises `RuleError` if it is at fault.
 
@@ -71,6 +80,7 @@ def fire_alone(ruleset: RuleSet, instance: Instance, program: Program) -> Record
     try:
         if instance.stage.mode == "greedy":
             recording = fire_first(ruleset, instance.stage._replace(rules=(instance.compiled,)), program)
+            verify_context(recording)
         else:
             recording = run_whole(ruleset, instance.stage, program, 10 * BUDGET)
     except RuleError as error:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
-from rewrite_engine.check.firing import BUDGET, Instance, fire_first, run_whole
+from rewrite_engine.check.firing import BUDGET, Instance, fire_alone, fire_first, run_whole
 from rewrite_engine.check.hints import children
 from rewrite_engine.check.programs import Program
 from rewrite_engine.diagnostics import Diagnostic, Error, NoFixpointError, listed, note
 from rewrite_engine.drivers.recording import Recording
+from rewrite_engine.ir.attributes import UNIT, OpAttributes
 from rewrite_engine.lang import tree
 from rewrite_engine.rules.parse import File
 from rewrite_engine.rules.ruleset import RuleSet
@@ -19,6 +21,7 @@ from rewrite_engine.validation.losses import losses
 
 # A stage that is still going after this many edits to one small program will not stop.
 ENDLESS = 20 * BUDGET
+ANNOTATION = "rwr.annotation"
 
 
 def unused_variables(files: Iterable[File]) -> Iterator[Diagnostic]:
@@ -44,11 +47,17 @@ def _occurrences(node: Any, places: dict[str, tree.Variable]) -> Counter[str]:
     return counts
 
 
+def _shown(program: Program | None) -> list[Diagnostic]:
+    return [note(f"this program shows it:\n{program}")] if program else []
+
+
 class Rivals:
     """Watches what the whole stage does with the programs that were built for its rules."""
 
     def __init__(self, ruleset: RuleSet) -> None:
         self.ruleset = ruleset
+        keeping = [file for each in ruleset.program.files if each.keeps_annotations for file in each.with_imports()]
+        self._keeping = {file.source for file in keeping}
         self._reached: set[RuleInfo] = set()
         self._beaten_by: dict[RuleInfo, dict[RuleInfo, None]] = {}
         self._losses: dict[RuleInfo, list[Diagnostic]] = {}
@@ -57,7 +66,29 @@ class Rivals:
     def note_losses(self, recording: Recording) -> None:
         """See what the firings give up that the interpreter does not model."""
         for fired, message in losses(recording):
-            self._losses.setdefault(fired.rule, [Diagnostic(message, fired.rule.span, "warning")])
+            self.warn(fired.rule, message)
+
+    def warn(self, info: RuleInfo, message: str, program: Program | None = None) -> None:
+        """A rule gets one warning at most."""
+        if info not in self._losses:
+            self._losses[info] = [Diagnostic(message, info.span, "warning"), *_shown(program)]
+
+    def note_annotation(self, instance: Instance, program: Program) -> None:
+        """Under `keep annotations`, see whether one on a root that is used outlives the firing."""
+        root, info = program.roots[-1], instance.info
+        if instance.rule.syntax.span.source not in self._keeping or instance.stage.mode != "greedy":
+            return
+        if not any(result.uses for result in root.results):
+            return
+        plain = root.attrs
+        root.attrs = OpAttributes(plain.properties, plain.discardable | {ANNOTATION: UNIT})
+        with suppress(Error):
+            fired = fire_alone(self.ruleset, instance, program._replace(roots=[root]))
+            if fired and not any(ANNOTATION in op.attrs.all for op in program.module.op.walk()):
+                program.restore()
+                self.warn(info, f"rule '{info.name}' loses the annotations of its {root.name}", program)
+        program.restore()
+        root.attrs = plain
 
     def is_shadowed(self, info: RuleInfo) -> bool:
         return info in self._beaten_by and info not in self._reached
@@ -91,8 +122,7 @@ class Rivals:
                 if not error.cycle and budget != ENDLESS:
                     continue
                 found = [item for item in error.diagnostics if not item.span or item.span.source.text]
-                shown = note(f"this program shows it:\n{program}")
-                self._endless.setdefault(frozenset(error.rules), [*found, shown])
+                self._endless.setdefault(frozenset(error.rules), [*found, *_shown(program)])
             except Error:
                 # The rule at fault gets its own verdict.
                 pass

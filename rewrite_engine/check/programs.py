@@ -62,19 +62,21 @@ class Program(NamedTuple):
 
     module: Module
     roots: list[Op]
-    parameters: list[Parameter]
+    # None if any arguments of its types will do.
+    parameters: Sequence[Parameter] | None
     key: tuple[Any, ...]
     # Its ops, and then its dimensions and elements.
     size: tuple[int, int]
     # Its element types, each once, and the choices behind each that was drawn.
     elements: tuple[Type, ...] = ()
     element_choices: Sequence[Sequence[tuple[str, int]]] = ()
+    entry: str = ENTRY
 
     @property
     def functions(self) -> list[str]:
         """The entry, and then the other symbols."""
         names = [op.attrs.all["sym_name"].plain() for op in self.module.op.children()]
-        return sorted(names, key=ENTRY.__ne__)
+        return sorted(names, key=self.entry.__ne__)
 
     def restore(self) -> None:
         """Undo the last run on it."""

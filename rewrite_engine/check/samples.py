@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 
+from rewrite_engine.check.firing import verify_context
 from rewrite_engine.check.tally import Tally
 from rewrite_engine.diagnostics import Diagnostic, Error, Source
 from rewrite_engine.drivers import apply as driver
@@ -52,6 +53,7 @@ def check_sample(ruleset: RuleSet, module: Module, tally: Tally, runs: int, seed
     recording = Recording(module, [ruleset])
     try:
         driver.apply(recording)
+        verify_context(recording)
     except Error as error:
         return error.diagnostics
     if not any(fired.rule.span in tally.instances for fired in recording.firings):
@@ -72,6 +74,8 @@ def check_sample(ruleset: RuleSet, module: Module, tally: Tally, runs: int, seed
             tally.note_departure(recording, firings, departure)
         else:
             tally.note_agreement([instance for index in firings for instance in tally.fired_in(recording, index)])
+            for index in () if references else firings:
+                tally.note_sample(recording, index)
     return []
 
 

@@ -6,7 +6,8 @@ They come from fresh choices, and from changing a few choices of a program that 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle, islice
 from random import Random
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ from rewrite_engine.check.demands import clauses_of
 from rewrite_engine.check.firing import Instance, fire_alone
 from rewrite_engine.check.hints import hints_for
 from rewrite_engine.check.programs import ALL_DYNAMIC, ROOT_ELEMENT, Builder, Program, matcher_on
+from rewrite_engine.check.variants import Seed, variant_of
 from rewrite_engine.diagnostics import RuleError, VerifyError
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.ir.types import FloatType, IntegerType, Type
@@ -21,7 +23,7 @@ from rewrite_engine.numerics.arrays import format_of
 from rewrite_engine.numerics.floats import limits
 from rewrite_engine.rules.reference import Miss
 from rewrite_engine.rules.ruleset import RuleSet
-from rewrite_engine.sampling.draws import LONG_AXIS, LONG_SIZE, MAX_SIZE, Choices, Draws
+from rewrite_engine.sampling.draws import LONG_AXIS, LONG_SIZE, MAX_SIZE, SHORT_SIZE, Choices, Draws
 from rewrite_engine.sampling.general import MISFITS
 from rewrite_engine.sampling.sketch import shape_in
 
@@ -91,7 +93,7 @@ class Search:
         return Case(choices, program, recording) if recording else None
 
     def _changed(self, choices: Choices) -> Choices:
-        choices = {**choices, LONG_SIZE: 0}
+        choices = {**choices, LONG_SIZE: 0, SHORT_SIZE: 0}
         keys = list(choices)
         if self.random.random() < 0.5:
             place = self.random.choice(keys)[0]
@@ -112,7 +114,8 @@ class Search:
             choices, program = self._build(given, random)
             fresh += is_fresh
             case = self._try_new(choices, program)
-            if not case and is_fresh and program and any(x.shape for x in program.parameters) and random.random() < 0.5:
+            has_shapes = program and any(x.shape for x in program.parameters or ())
+            if not case and is_fresh and has_shapes and random.random() < 0.5:
                 # Types that differ look alike once their sizes are dynamic, which is where many rules go wrong.
                 case = self._try_new(*self._build({**choices, **ALL_DYNAMIC}, random))
             if case:
@@ -121,12 +124,20 @@ class Search:
             if swapped := self._swap_element():
                 yield from self._with_variants(swapped)
 
+    def near_misses(self, seeds: Sequence[Seed], attempts: int) -> Iterator[Case]:
+        """Each different program that fires, among so many edits of the seeds."""
+        registry, approximate = self.ruleset.registry, self.instance.rule.syntax.approximate
+        for seed in islice(cycle(seeds), attempts):
+            program = variant_of(seed, registry, Draws(self.random, {}, self.hints), approximate)
+            if program and program.key not in self._seen:
+                self._seen.add(program.key)
+                yield from filter(None, [self._try({}, program)])
+
     def _with_variants(self, case: Case) -> Iterator[Case]:
         self._fired.append(case.choices)
         self._typings.setdefault(case.program.elements, case)
         yield case
-        if longer := self._lengthen(case):
-            yield longer
+        yield from filter(None, [self._lengthen(case), self._empty(case)])
 
     def _swap_element(self) -> Case | None:
         """A program that fired, with one element type changed to give a new list of them."""
@@ -158,6 +169,13 @@ class Search:
         self._lengthened[elements] += 1 + 2 * (size > MAX_SIZE)
         long = {LONG_SIZE: size, LONG_AXIS: int(self.random.random() * (rank + 0.4))}
         return self._try_new(*self._build({**case.choices, **long}, self.random))
+
+    def _empty(self, case: Case) -> Case | None:
+        """Now and then, the same program with one axis of size 0 or 1."""
+        if not case.program.size[1] > 2 * case.program.size[0] or self.random.random() > 0.15:
+            return None
+        short = {SHORT_SIZE: self.random.choice((1, 1, 2)), LONG_AXIS: self.random.randrange(4)}
+        return self._try_new(*self._build({**case.choices, **short}, self.random))
 
     def _is_pointwise(self, name: str) -> bool:
         definition = self.ruleset.registry.get(name)

@@ -10,6 +10,7 @@ from rewrite_engine.check.evidence import counterexample
 from rewrite_engine.check.firing import Instance
 from rewrite_engine.check.programs import matcher_on
 from rewrite_engine.check.report import Counterexample, Verdict
+from rewrite_engine.check.variants import Seed, seed_at
 from rewrite_engine.diagnostics import Span, listed
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError, UndefinedBehavior
@@ -31,6 +32,8 @@ class Tally:
         for instance in instances:
             self.instances.setdefault(instance.info.span, []).append(instance)
         self.programs = Counter[tuple[Span, int]]()
+        # For each instance, the places in samples at which it fired.
+        self.seeds: dict[tuple[Span, int], list[Seed]] = {}
         self._failures: dict[Span | None, tuple[str, Counterexample]] = {}
         self._obstacles: dict[Span | None, str] = {}
         self._misses: dict[tuple[Span, int], str] = {}
@@ -62,6 +65,15 @@ class Tally:
 
     def note_agreement(self, instances: Iterable[Instance]) -> None:
         self.programs.update({instance.rule.key for instance in instances})
+
+    def note_sample(self, recording: Recording, index: int) -> None:
+        """A firing on a sample has kept the results. One in a conversion is kept as it was before the conversion."""
+        root = recording.firings[index].root
+        for instance in self.fired_in(recording, index):
+            starts = [start for stage, start in recording.stages if stage.mode != "greedy" and start <= index]
+            seek_firing(recording, index if instance.stage.mode == "greedy" else starts[-1])
+            if root.live and (seed := seed_at(root, recording.module.registry)):
+                self.seeds.setdefault(instance.rule.key, []).append(seed)
 
     def note_departure(self, recording: Recording, firings: range, departure: Departure) -> None:
         own = [fired.rule for fired in recording.firings[firings.start : departure.firing + 1] if fired.rule.span]

@@ -87,7 +87,9 @@ class Call:
         self.shapes = [declared_shape(type) for type in results]
         self.max_elements = max_elements
         self.hazards: list[Hazard] = []
-        self.flags = {flag for name in ("overflowFlags", "fastmath") for flag in attrs.get(name) or ()} - {"none"}
+        # On an op that does not declare them, these are no flags.
+        listed = [flags for flags in map(attrs.get, ("overflowFlags", "fastmath")) if isinstance(flags, tuple)]
+        self.flags = {flag for flags in listed for flag in flags} - {"none"}
         if "fast" in self.flags:
             self.flags |= {"nnan", "ninf", "nsz"}
         self.wide = any(format.dtype.hasobject for format in (*self.inputs, *self.outputs))

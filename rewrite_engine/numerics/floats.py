@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
@@ -169,9 +168,10 @@ def _fused_doubles(a: float, b: float, c: float) -> float:
         return a * b + c
     if not math.isfinite(c):
         return c
-    total = Fraction(a) * Fraction(b) + Fraction(c)
+    (p, q), (r, s), (t, u) = a.as_integer_ratio(), b.as_integer_ratio(), c.as_integer_ratio()
+    total = p * r * u + t * q * s
     try:
-        return float(total)
+        return total / (q * s * u)
     except OverflowError:
         return math.inf if total > 0 else -math.inf
 

@@ -85,10 +85,12 @@ class _Attempt:
 
     def _run(self, scope: Scope) -> Proof:
         self.paths, explorer = 0, Explorer()
-        for rule in self.instances:
+        for count, rule in enumerate(self.instances, 1):
+            # A rule whose first instances use up far more than their share would only run out later.
+            share = max(MAX_EFFORT_ON_SHAPES * count // len(self.instances), MAX_EFFORT_ON_SHAPES // 4)
             fired = False
             for path in explorer.paths():
-                if explorer.effort > (MAX_EFFORT if scope.pointwise else MAX_EFFORT_ON_SHAPES):
+                if explorer.effort > (MAX_EFFORT if scope.pointwise else share):
                     raise _OutOfWork("it has too many cases")
                 self.paths += 1
                 fired |= self._follow(rule, path, scope)

@@ -45,6 +45,8 @@ class Domain:
     may_overlap = True
     # The ops whose order of terms is up to the implementation, and so the last bits of a float result are too.
     unordered: tuple[str, ...] = ()
+    # The other ops whose regions must be associative or an order, or else the result is up to the implementation.
+    lawful: tuple[str, ...] = ()
     # The casts that are undefined when their operand turns out not to have the type.
     checked_casts: tuple[str, ...] = ()
     # The ops that may give a value though an operand is poison.
@@ -83,6 +85,9 @@ class Domain:
 
     def sums_in_any_order(self) -> bool:
         return self.op in self.unordered
+
+    def has_lawful_regions(self) -> bool:
+        return self.op in self.unordered or self.op in self.lawful
 
     def is_checked_cast(self) -> bool:
         return self.op in self.checked_casts

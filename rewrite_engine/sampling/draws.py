@@ -23,6 +23,8 @@ MAX_SIZE, MAX_RANK, MAX_ELEMENTS = 4096, 8, 16_384
 MAX_CHOICES = 4000
 # Choices that a caller may give: the size of the long axis, and which size that is drawn it replaces.
 LONG_SIZE, LONG_AXIS = ("/long", 0), ("/long", 1)
+# Another: with 1 or 2, that axis has size 0 or 1 instead.
+SHORT_SIZE = ("/short", 0)
 
 
 class Hints(NamedTuple):
@@ -59,6 +61,8 @@ class Draws:
         self._long = self._next(1 << 20, 0)
         self._long_axis, usual = self.below(MAX_RANK), self.chance(0.1) * self.pick(LONG_SIZES)
         self._long = self._long or usual
+        self.place = "/short"
+        self._short = self._next(3, 0)
         self.place = ""
         self.most_elements = max(MAX_ELEMENTS, 4 * self._long)
 
@@ -112,7 +116,9 @@ class Draws:
 
     def size(self) -> int:
         usual, self._long_axis = self._usual_size(), self._long_axis - 1
-        return self._long if self._long and self._long_axis == -1 else usual
+        if self._long_axis != -1:
+            return usual
+        return self._short - 1 if self._short else self._long or usual
 
     def _usual_size(self) -> int:
         if self._empty and self.chance(0.4):

@@ -39,7 +39,10 @@ def solve(goal: Term, world: World | None = None) -> Answer:
     """Looser forms of the goal can show that it is impossible, but their models mean nothing."""
     if attempt(goal, QUICK_WORK, "skip").impossible:
         return Answer(impossible=True)
-    if (loose := over_integers(goal)) is not None and attempt(loose, LOOSE_WORK, "smt").impossible:
+    # While every element type is open there are no bit vectors, and looking for them takes long.
+    has_bits = world is None or any(tensor.type.element.known for tensor in world.tensors)
+    loose = over_integers(goal) if has_bits else None
+    if loose is not None and attempt(loose, LOOSE_WORK, "smt").impossible:
         return Answer(impossible=True)
     answer = attempt(goal, QUICK_WORK, "smt")
     if answer.impossible:

@@ -12,7 +12,7 @@ import numpy as np
 from rewrite_engine.interpreter.errors import CheckFailed, LimitError, RunError, UndefinedBehavior, UnsupportedOp
 from rewrite_engine.interpreter.lanes import is_lanewise
 from rewrite_engine.interpreter.machine import ELEMENTS_PER_STEP, Limits
-from rewrite_engine.interpreter.run import Elements, Interpreter
+from rewrite_engine.interpreter.run import DEFAULT_LIMITS, Elements, Interpreter
 from rewrite_engine.ir.ops import Op
 from rewrite_engine.numerics.arrays import format_of
 from rewrite_engine.numerics.calls import TooLarge, reserve
@@ -55,6 +55,14 @@ class Trial(NamedTuple):
         with np.errstate(invalid="ignore"):
             return bool(arrays) and all((x != x).all() for x in arrays)
 
+    def thinned(self) -> Trial:
+        """A batch, with about `BATCH_ROWS` of its rows."""
+        assert self.undefined is not None
+        rows = slice(None, None, max(len(self.undefined) // BATCH_ROWS, 1))
+        outputs, *nearby = (_cut(each, rows) for each in (self.outputs, *self.nearby))
+        inputs = [array[rows] for array in self.inputs]
+        return self._replace(inputs=inputs, outputs=outputs, undefined=self.undefined[rows], nearby=nearby)
+
 
 class Difference(NamedTuple):
     """One run whose outputs differ, in the one named `output` at `position`; or in which the new function fails."""
@@ -83,6 +91,7 @@ class Baseline:
         seed: int = 0,
         own_inputs: Sequence[Sequence[object]] = (),
         styles: tuple[Style, ...] = (),
+        limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         self.reached = reached
         self.entry = entry = reached[0]
@@ -103,7 +112,7 @@ class Baseline:
             for arguments in own_inputs:
                 self.trials.append(self.trial(interpreter, interpreter.arrays(function, arguments)))
             if not own_inputs:
-                self._record(interpreter, max(runs, len(self.styles)) if licence else runs)
+                self._record(interpreter, max(runs, len(self.styles)) if licence else runs, limits)
         except (Unsupported, TooLarge) as fault:
             raise UnsupportedOp(
                 f"the arguments or results of @{entry}: {fault}", interpreter.machine.span(function)
@@ -119,9 +128,9 @@ class Baseline:
         """The ops that could not be run, in the old function or a later one, and why."""
         return {op: reason for trial in self.trials for op, reason in trial.script.reasons.items()}
 
-    def _record(self, interpreter: Interpreter, runs: int) -> None:
+    def _record(self, interpreter: Interpreter, runs: int, allowed: Limits) -> None:
         failure: RunError | None = None
-        spent, allowed = 0, Limits()
+        spent = 0
         for parameters, style, rows in self._plan(interpreter, runs):
             for parameter in parameters:
                 reserve(parameter.shape, Limits().elements)
@@ -157,10 +166,9 @@ class Baseline:
 
     def _plan(self, interpreter: Interpreter, runs: int) -> Iterator[tuple[Sequence[Parameter], Style, int | None]]:
         styles, first = self.styles, self.parameters
-        body = interpreter.function(self.entry).regions[0]
         shapes = {parameter.shape for parameter in first}
         size = max([math.prod(shape) for shape in shapes], default=0)
-        if len(shapes) == 1 and size <= BATCH_ELEMENTS and is_lanewise(interpreter.machine, body, len(first[0].shape)):
+        if len(shapes) == 1 and size <= BATCH_ELEMENTS and self._is_lanewise(interpreter):
             rows = max(BATCH_ROWS, BATCH_ELEMENTS // max(size, 1)) * max(1, runs // 8) // 2 * 2
             for style in ("rows",) if styles is STYLES else styles:
                 yield first, style, rows if styles is STYLES else BATCH_ROWS
@@ -172,6 +180,10 @@ class Baseline:
                 yield choices[index % len(choices)], style, None
             if not self.types and not self.stand_ins:
                 return
+
+    def _is_lanewise(self, interpreter: Interpreter) -> bool:
+        body = interpreter.function(self.entry).regions[0]
+        return is_lanewise(interpreter.machine, body, len(self.parameters[0].shape))
 
     def _shapes(self, interpreter: Interpreter) -> list[Sequence[Parameter]]:
         """The shapes of the arguments, run by run. A lenient interpreter has the user's own module, worth a search."""
@@ -217,6 +229,9 @@ class Baseline:
         epsilon = max(self.survey.epsilon, licence.epsilon)
         types = interpreter.argument_types(self.entry)
         for trial in self.trials if trials is None else trials:
+            if self.generated and trial.undefined is not None and not self._is_lanewise(interpreter):
+                # It now runs a row at a time, and there are many other programs to try.
+                trial = trial.thinned()
             inputs = trial.inputs
             if types != self.types and len(types) == len(inputs):
                 formats = [known_format(type) for type in types]
@@ -289,12 +304,13 @@ def _limits_after(steps: int) -> Limits:
     return Limits(steps=10 * steps + 5_000)
 
 
+def _cut(outputs: dict[str, Elements], rows: int | slice) -> dict[str, Elements]:
+    return {name: Elements(data[rows, ...], marks[rows, ...]) for name, (data, marks) in outputs.items()}
+
+
 def _row(found: Difference, row: int | None) -> Difference:
     if row is None:
         return found
-
-    def cut(outputs: dict[str, Elements]) -> dict[str, Elements]:
-        return {name: Elements(data[row, ...], marks[row, ...]) for name, (data, marks) in outputs.items()}
-
-    after = found.after if isinstance(found.after, RunError) else cut(found.after)
-    return found._replace(inputs=[array[row, ...] for array in found.inputs], before=cut(found.before), after=after)
+    after = found.after if isinstance(found.after, RunError) else _cut(found.after, row)
+    inputs = [array[row, ...] for array in found.inputs]
+    return found._replace(inputs=inputs, before=_cut(found.before, row), after=after)

@@ -28,6 +28,12 @@ def _symbols(attribute: Attribute) -> Iterator[str]:
             yield from _symbols(item)
 
 
+def symbols_in(function: Op) -> list[str]:
+    """The names that it refers to, each once."""
+    forms = dict.fromkeys(op.attrs for op in function.walk())
+    return list(dict.fromkeys(name for attrs in forms for item in attrs.all.values() for name in _symbols(item)))
+
+
 def entries_reaching(interpreter: Interpreter, changed: Iterable[Op], only: str | None = None) -> list[list[str]]:
     """The public and the uncalled functions from which these holders can be reached, in the order of the text.
 
@@ -39,8 +45,7 @@ def entries_reaching(interpreter: Interpreter, changed: Iterable[Op], only: str 
     names = {op: name for name, op in functions.items()}
     uses.add_nodes_from(functions)
     for name, function in functions.items():
-        for attrs in dict.fromkeys(op.attrs for op in function.walk()):
-            uses.add_edges_from((name, used) for item in attrs.all.values() for used in _symbols(item))
+        uses.add_edges_from((name, used) for used in symbols_in(function))
     targets = set()
     for op in changed:
         symbol = op.attrs.all.get("sym_name")

@@ -30,8 +30,9 @@ def _has_something_to_lose(form: Form) -> bool:
 
 def _losses(recording: Recording, index: int) -> Iterator[str]:
     rule, matched = recording.firings[index].rule, matched_by(recording, index)
+    is_used = any(result.uses for result in recording.firings[index].root.results)
     replaced, built = change_of(recording, index)
-    barriers = [form for form in matched if form.definition.barrier]
+    barriers = [form for form in matched if form.definition.barrier and is_used]
     if barriers and set(barriers) <= set(replaced) and not any(form.definition.barrier for form in built):
         yield f"rule '{rule.name}' loses a barrier: its result no longer goes through the {barriers[0].name}"
     before, after = _levels(replaced), _levels(built)

@@ -3,11 +3,18 @@
     python -m tests.check.mutants [--sample N] [SET ...]
 
 A guard is one operand of the `and` in a `where` clause of a rule. One that binds a variable cannot be dropped.
+
+refuted    the rule failed
+stopped    a lint error: its stage does not end, or fails on a sample
+warned     a lint warning, such as a lost annotation
+proved     harmless, within the scope of the proof
+passed     tested and not proved. It has survived, as has one that is `unchecked`
 """
 
 import argparse
 import os
 import random
+import re
 import shutil
 import tempfile
 from collections import Counter
@@ -59,28 +66,36 @@ def without(span):
     return text[: span.start] + "(" * surplus + "true" + ")" * -surplus + text[span.end :]
 
 
+def importing_locally(text):
+    return re.sub(r"^import (\w+)$", r'import "\1.rwr"', text, flags=re.M)
+
+
 def outcome(guard, folder):
     """`folder` is a copy of the shipped rules."""
-    (folder / guard.file).write_text(without(guard.span))
+    kept = (folder / guard.file).read_text()
+    (folder / guard.file).write_text(importing_locally(without(guard.span)))
     try:
         rules = engine.load_rules(folder / f"{guard.set}.rwr")
-    except engine.Error:
+    except engine.Error as error:
+        assert "$" in error.message, error
         return "binding"
     finally:
-        shutil.copy(SHIPPED / guard.file, folder / guard.file)
+        (folder / guard.file).write_text(kept)
     # A short search refutes most, and is quicker than the solver.
     for options in {"prove": False, "effort": 0.2}, {}:
         report = check_rules(rules, only=[guard.rule], **options)
         if report.failed:
             return "refuted"
-        if not report.ok:
-            return "endless"
+        if report.lints:
+            return "warned" if report.ok else "stopped"
     return "proved" if report.proved else "passed" if report.passed else "unchecked"
 
 
 def outcomes(chosen):
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(shutil.copytree(SHIPPED, Path(scratch) / "patterns"))
+        for path in folder.glob("*.rwr"):
+            path.write_text(importing_locally(path.read_text()))
         yield from ((guard, outcome(guard, folder)) for guard in chosen)
 
 
@@ -96,7 +111,7 @@ def main():
         counts[found] += 1
         print(f"{found:9} {guard}", flush=True)
     mutants = counts.total() - counts["binding"]
-    print(f"{counts['refuted'] + counts['endless'] + counts['proved']} of {mutants} mutants settled: {dict(counts)}")
+    print(f"{mutants - counts['passed'] - counts['unchecked']} of {mutants} mutants settled: {dict(counts)}")
 
 
 if __name__ == "__main__":

@@ -21,12 +21,12 @@ def verdict(file, name, **options):
     return check_rules(FOLDER / file, only=[name], prove=False, **options).verdicts[0]
 
 
-@pytest.mark.parametrize(("file", "name"), some_rules("wrong.rwr", "more_wrong.rwr"))
+@pytest.mark.parametrize(("file", "name"), some_rules("wrong.rwr", "more_wrong.rwr", "third_wrong.rwr"))
 def test_a_wrong_rule_is_refuted(file, name):
     assert verdict(file, name).status == "failed"
 
 
-@pytest.mark.parametrize(("file", "name"), some_rules("right.rwr"))
+@pytest.mark.parametrize(("file", "name"), some_rules("right.rwr", "third_right.rwr"))
 def test_a_right_rule_passes(file, name):
     assert verdict(file, name, effort=1 / STRIDE).status == "passed"
 
@@ -62,3 +62,39 @@ def test_a_sample_of_one_scalar_shows_double_rounding(tmp_path, seed):
     """
     (found,) = sampled(tmp_path, rules, sample, seed=seed).verdicts
     assert found.status == "failed" and "execute_region" in found.counterexample.before
+
+
+@pytest.mark.parametrize(("guard", "status"), [("", "failed"), ("where $c == 1", "passed")])
+def test_a_near_miss_of_a_sample_shows_a_missing_guard(tmp_path, guard, status):
+    rules = (
+        f'rule r: arith.muli($x, const($c)) {{"only.here" = [[7], "a"]}} where name_of($x) == math.ctpop {guard} => $x'
+    )
+    sample = """
+        func.func @f(%x: i32) -> i32 {
+          %one = arith.constant 1 : i32
+          %0 = math.ctpop %x : i32
+          %1 = arith.muli %0, %one {only.here = [[7], "a"]} : i32
+          return %1 : i32
+        }
+    """
+    (found,) = sampled(tmp_path, rules, sample, effort=0.3).verdicts
+    assert found.status == status
+
+
+def test_a_rule_may_not_take_away_what_another_op_needs(tmp_path):
+    rules = 'rule r: func.func() {sym_visibility = "private"} => []'
+    sample = """
+        func.func private @g() { return }
+        func.func @f() { return }
+    """
+    assert sampled(tmp_path, rules, sample, effort=0.1).passed
+    called = sampled(tmp_path, rules, sample.replace("@f() {", "@f() { call @g() : () -> ()\n"), effort=0.1)
+    assert not called.ok and "invalid" in str(called)
+
+
+@pytest.mark.parametrize(("guard", "warnings"), [("", 1), ("where not is_annotated($root)", 0)])
+def test_a_lost_annotation_is_a_lint_where_annotations_are_kept(guard, warnings):
+    rule = f"rule r: $root @ arith.mului_extended($x, const(0)) {guard} => [const(0, $x), const(0, results($root)[1])]"
+    report = check_rules(engine.parse_rules(f"keep annotations\n{rule}"), prove=False, effort=0.1)
+    assert report.passed and ["annotations" in lint.message for lint in report.lints].count(True) == warnings
+    assert not check_rules(engine.parse_rules(rule), prove=False, effort=0.1).lints

@@ -11,6 +11,8 @@ from rewrite_engine.sampling.domains import FLOATS, INTEGERS, ODD_INTEGERS, Doma
 
 
 class SignlessDomain(Domain):
+    lawful = ("reduce",)
+
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
         signless = (*extra, *INTEGERS, ODD_INTEGERS[0], *FLOATS, I1, INDEX)
         return tuple([type for type in super().elements(extra) if type in signless])

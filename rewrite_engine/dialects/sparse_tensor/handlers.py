@@ -14,7 +14,7 @@ def _sparse_unary(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
     """Sparse tensors are held dense, with a positive zero for each absent entry."""
     x, (present, absent) = values[0], op.regions
     data = split(x)[0]
-    stored = (data != 0) | (np.signbit(data) if data.dtype.kind in "fV" else False)
+    stored = (data != 0) | (np.signbit(data.real) | np.signbit(data.imag) if data.dtype.kind in "fVc" else False)
     if_stored = if_absent = np.zeros((), dtype_of(op.type))
     if present.blocks and stored.any():
         # Absent lanes repeat a stored entry, so that they cannot fault where no stored one does.

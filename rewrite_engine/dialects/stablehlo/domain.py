@@ -21,6 +21,7 @@ _WIDTHS = (1, 2, 4, 8, 16, 32, 64)
 class HloDomain(Domain):
     tensors_only = True
     unordered = ("dot", "dot_general", "einsum", "convolution", "reduce", "reduce_window")
+    lawful = ("sort", "scatter", "select_and_scatter")
 
     def elements(self, extra: tuple[Type, ...]) -> tuple[Type, ...]:
         if self.op.startswith("batch_norm"):

@@ -40,7 +40,7 @@ from rewrite_engine.sampling.sketch import (
 )
 
 _INDICES = (I32, I64, I32, I8, *UNSIGNED)
-# The element types that a product may take, beside that of its result.
+# The element types that a product or a reduction may take, beside that of its result.
 _NARROWER: dict[Type, tuple[Type, ...]] = {F32: (BF16, F16), I32: (I8,), I64: (I32,)}
 
 
@@ -84,7 +84,14 @@ def _broadcast_in_dim(s: Sketch) -> None:
     )
     if not all(0 <= axis < s.rank for axis in axes):
         raise Invalid("the dimensions are for another rank")
-    s.shaped_operand(s.draws.narrowed(tuple([s.shape[axis] for axis in axes])))
+    whole = tuple([s.shape[axis] for axis in axes])
+    given = s.shaped_operand(s.draws.narrowed(whole))
+    if "known_expanding_dimensions" in s.definition.attributes and s.draws.chance(0.4):
+        known = s.draws.subset(range(len(given)), 0.9)
+        s.set(known_expanding_dimensions=tuple([axis for axis in known if given[axis] != whole[axis]]) or None)
+        s.set(known_nonexpanding_dimensions=tuple([axis for axis in known if given[axis] == whole[axis]]))
+    elif "known_expanding_dimensions" in s.definition.attributes:
+        s.set(known_expanding_dimensions=None, known_nonexpanding_dimensions=None)
 
 
 def _broadcast(s: Sketch) -> None:
@@ -218,8 +225,11 @@ def _combine(s: Sketch, count: int) -> None:
 
 def _inputs_and_initial_values(s: Sketch, shape: Shape) -> None:
     count = s.count(s.position + 1, s.position + 1 + s.draws.chance(0.2))
-    s.operands([s.like(shape)] * count)
-    s.operands([s.like(())] * count)
+    # The region may work in a wider type than the operands have.
+    element = _factors(s)
+    s.operands([TensorType(shape, element)] * count)
+    s.operands([TensorType((), element)] * count)
+    s.results = [s.result] * count
     _combine(s, count)
 
 
@@ -302,7 +312,7 @@ def _map(s: Sketch) -> None:
 
 
 def _factors(s: Sketch) -> Type:
-    """The element type of the operands of a product."""
+    """The element type of the operands of a product or a reduction."""
     s.insists = s.element in _NARROWER and s.draws.chance(0.2)
     return s.draws.pick(_NARROWER[s.element]) if s.insists else s.element
 
