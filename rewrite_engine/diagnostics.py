@@ -1,14 +1,12 @@
 """Source text, positions in it, and the errors that point at them."""
 
-from __future__ import annotations
-
 import os
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from io import TextIOWrapper
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 EXCERPT_WIDTH = 160
 _PIECE = 1 << 16
@@ -25,7 +23,7 @@ class Source:
         self.first_line = first_line
 
     @classmethod
-    def read(cls, path: str | os.PathLike[str]) -> Source:
+    def read(cls, path: str | os.PathLike[str]) -> Self:
         """Read a UTF-8 file, or standard input for `-`. Other bytes survive as surrogate escapes."""
         name = os.fspath(path)
         piped = name == "-"

@@ -1,7 +1,5 @@
 """The work of `rwr apply` on one file: read it, rewrite it, and write its output and trace."""
 
-from __future__ import annotations
-
 import argparse
 import gc
 import os

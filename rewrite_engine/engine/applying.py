@@ -1,21 +1,17 @@
 """Applying rules to one module."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rewrite_engine.diagnostics import Error, RuleError, suggestion
 from rewrite_engine.drivers import apply as driver
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.engine.loading import Rules, rule_sets
 from rewrite_engine.engine.tidying import RUNS_BETWEEN_TIDYING, tidy
+from rewrite_engine.rules.ruleset import RuleSet
 from rewrite_engine.text.module import Module
 from rewrite_engine.trace.trace import Trace
 from rewrite_engine.validation.terms import Validation
-
-if TYPE_CHECKING:
-    from rewrite_engine.rules.ruleset import RuleSet
 
 
 class Result(NamedTuple):

@@ -23,13 +23,20 @@ class Copier:
         self.copies: list[Op] = []
 
     def op(self, op: Op) -> Op:
-        results = op.results
-        labels = result_labels(self.labels, len(results)) if self.labels else [result.label for result in results]
-        successors = [self.mapping.get(block, block) for block in op.successors]
-        regions = [self.region(region) for region in op.regions]
-        copy = Op.create(op.name, op.operands, op.attrs, op.result_types, labels, op.pos, regions, successors)
+        if op.outputs is None:
+            label = next(self.labels) if self.labels else op.label
+            copy = self.mapping[op] = Op(op.name, op.operands, op.attrs, op.type, label, op.pos)
+        else:
+            results = op.outputs
+            labels = result_labels(self.labels, len(results)) if self.labels else [result.label for result in results]
+            copy = Op.create(op.name, op.operands, op.attrs, op.result_types, labels, op.pos)
+            for index, result in enumerate(copy.results):
+                self.mapping[results[index]] = result
+        if op.successors:
+            copy.successors = tuple([self.mapping.get(block, block) for block in op.successors])
+        if op.regions:
+            copy.adopt(tuple([self.region(region) for region in op.regions]))
         copy.loc = op.loc
-        self.mapping.update(zip(results, copy.results, strict=True))
         self.copies.append(copy)
         return copy
 

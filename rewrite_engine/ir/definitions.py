@@ -1,7 +1,5 @@
 """What is known about a kind of op, and the registry that finds it by name."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -226,7 +224,7 @@ class OpDef:
         kind = self.attributes[name].kind
         return kind if not self.open or kind.accepts(attribute) else ANY_ATTRIBUTE
 
-    def can_run_as(self, built_in: OpDef) -> bool:
+    def can_run_as(self, built_in: "OpDef") -> bool:
         """Whether a user's signature for a built-in op gives its kernel the attributes, and the caution, it needs."""
         needed = {
             (name, item.kind.name)
@@ -248,6 +246,17 @@ class OpDef:
         return split(op.operands, sizes)
 
 
+class _Definitions(dict[str, OpDef | None]):
+    """Each op is looked up once."""
+
+    def __init__(self, look_up: Callable[[str], OpDef | None]) -> None:
+        self._look_up = look_up
+
+    def __missing__(self, name: str) -> OpDef | None:
+        definition = self[name] = self._look_up(name)
+        return definition
+
+
 class Registry:
     """Op definitions by name: the user's own first, then those of the built-in dialects.
 
@@ -261,7 +270,9 @@ class Registry:
         self.declared: dict[str, OpDef] = {}
         # A type or attribute is declared as an op is, with `!` or `#` before its name. These are the ones not open.
         self.parametric: dict[str, OpDef] = {}
-        self._found: dict[str, OpDef | None] = {}
+        self._found = _Definitions(self._built_in)
+        # The definition of an op, or None.
+        self.get: Callable[[str], OpDef | None] = self._found.__getitem__
         self._parts: dict[tuple[str, str], ModuleType | None] = {}
         self._start_afresh()
         for definition in declared:
@@ -269,13 +280,14 @@ class Registry:
 
     def _start_afresh(self) -> None:
         self._constants: dict[str, OpDef] = {}
+        self._provided: dict[tuple[str, str], Any] = {}
         effects = Effects(self.get)
         self.effect, self.is_speculatable = effects.of, effects.is_speculatable
 
     def __reduce__(self) -> tuple[object, ...]:
         return Registry, (self.package, list(self.declared.values()))
 
-    def extended(self, definitions: Iterable[OpDef]) -> Registry:
+    def extended(self, definitions: Iterable[OpDef]) -> "Registry":
         return Registry(self.package, [*self.declared.values(), *definitions])
 
     def add(self, definition: OpDef) -> None:
@@ -307,6 +319,11 @@ class Registry:
 
     def provided(self, name: str, part: Literal["kernels", "handlers", "samplers", "encodings"]) -> Any:
         """An op's entry in one of its dialect's tables, or None."""
+        if (name, part) not in self._provided:
+            self._provided[name, part] = self._entry(name, part)
+        return self._provided[name, part]
+
+    def _entry(self, name: str, part: str) -> Any:
         meaning = self.meaning(name)
         dialect, _, op = meaning.partition(".")
         found = getattr(self.part(dialect, part), part.upper(), {}).get(op)
@@ -314,12 +331,11 @@ class Registry:
             return found if self.declared[name].can_run_as(self._ops(dialect)[meaning]) else None
         return found
 
-    def get(self, name: str) -> OpDef | None:
-        if name not in self._found:
-            definition = self._found[name] = self._ops(name.partition(".")[0]).get(name)
-            if definition:
-                definition.recipe = (Registry.get, (Registry(self.package), name))
-        return self._found[name]
+    def _built_in(self, name: str) -> OpDef | None:
+        definition = self._ops(name.partition(".")[0]).get(name)
+        if definition:
+            definition.recipe = (_built_in, (self.package, name))
+        return definition
 
     def names(self) -> list[str]:
         """Every known op. This loads all dialects."""
@@ -334,3 +350,7 @@ class Registry:
             assert definition
             self._constants[dialect] = definition
         return self._constants[dialect]
+
+
+def _built_in(package: str, name: str) -> OpDef | None:
+    return Registry(package).get(name)

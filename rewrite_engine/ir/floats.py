@@ -1,7 +1,5 @@
 """Between Python floats, the bits of each MLIR float type, and their text."""
 
-from __future__ import annotations
-
 import math
 import struct
 import sys

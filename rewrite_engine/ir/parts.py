@@ -1,43 +1,49 @@
-"""What types and attributes hold, at any depth."""
+"""What types and attributes refer to, at any depth."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from typing import Any, Final
 
-from rewrite_engine.ir.attributes import DialectAttr, OpAttributes
+from rewrite_engine.ir.attributes import DenseArrayAttr, DialectAttr, FloatAttr, IntegerAttr, SymbolRefAttr
 from rewrite_engine.ir.dense import ResourceAttr
 from rewrite_engine.ir.interned import Interned
-from rewrite_engine.ir.types import DialectType
+from rewrite_engine.ir.types import DialectType, FloatType, IntegerType
 
 _ALIAS = r"[#!][\w$.-]+"
 _KEY = r'"([^"]*)"|([\w$.]+)'
 # What MLIR prints for the key of a constant whose elements it leaves out.
 _ELIDED = "__elided__"
+_REFERRING: Final = (DialectAttr, DialectType, ResourceAttr, SymbolRefAttr)
+# These hold nothing of the kind.
+_NUMERIC: Final = {int, str, type(None), DenseArrayAttr, FloatAttr, FloatType, IntegerAttr, IntegerType}
 
 
-def parts(items: Iterable[object], aliases: Mapping[str, Interned]) -> list[Interned]:
-    """These and all that they hold, each once. One that is kept as text holds the aliases that it names."""
-    seen: dict[Interned, None] = {}
-    stack: list[object] = list(items)
+def references(items: Iterable[object], aliases: Mapping[str, Interned]) -> list[Interned]:
+    """The symbols, resources and texts among these and all that they hold. A text holds the aliases that it names."""
+    seen: set[object] = set()
+    found: list[Interned] = []
+    stack: list[Any] = list(items)
     while stack:
         part = stack.pop()
-        if part is None or isinstance(part, (int, str)):
-            continue
-        if isinstance(part, tuple):
+        kind = type(part)
+        if kind is tuple:
             stack.extend(part)
-        elif isinstance(part, Interned) and part not in seen:
-            seen[part] = None
-            stack += part.all.values() if isinstance(part, OpAttributes) else part.fields
-            if isinstance(part, (DialectAttr, DialectType)):
-                stack += map(aliases.get, re.findall(_ALIAS, part.text))
-    return list(seen)
+        elif kind not in _NUMERIC and isinstance(part, Interned) and part not in seen:
+            seen.add(part)
+            stack.extend(part._key[1:])
+            if isinstance(part, _REFERRING):
+                found.append(part)
+                if aliases and isinstance(part, (DialectAttr, DialectType)):
+                    stack += map(aliases.get, re.findall(_ALIAS, part.text))
+    return found
 
 
 def resource_keys(items: Iterable[object], aliases: Mapping[str, Interned]) -> set[str]:
     """The resources that these may name. In one that is kept as text, any word or string may be a key."""
     keys = set()
-    for part in parts(items, aliases):
+    for part in references(items, aliases):
         if isinstance(part, ResourceAttr):
             keys.add(part.key)
         elif isinstance(part, (DialectAttr, DialectType)):
@@ -51,5 +57,5 @@ def holds_elided(item: Interned, aliases: Mapping[str, Interned]) -> bool:
         part.key == _ELIDED
         if isinstance(part, ResourceAttr)
         else isinstance(part, DialectAttr) and _ELIDED in part.text
-        for part in parts([item], aliases)
+        for part in references([item], aliases)
     )

@@ -50,7 +50,7 @@ def format_of(type: Type) -> Format:
         return BOOL
     if isinstance(type, VectorType) and type.scalable:
         raise Unsupported(f"{type} has no fixed size")
-    if isinstance(element, IntegerType | IndexType) and 0 < element.width <= MAX_WIDTH:
+    if isinstance(element, (IntegerType, IndexType)) and 0 < element.width <= MAX_WIDTH:
         return integer_format(element.width, element.signedness != "unsigned")
     if isinstance(element, FloatType):
         return float_format(element.name)
@@ -124,7 +124,7 @@ def from_bytes(data: bytes | memoryview, element: Type) -> Array:
 
 def to_attribute(array: Array, type: Type) -> Attribute:
     """The constant of a scalar or statically shaped type. A 0-d array gives a splat."""
-    if isinstance(type, IntegerType | IndexType):
+    if isinstance(type, (IntegerType, IndexType)):
         return IntegerAttr(array.item(), type)
     if isinstance(type, FloatType):
         return FloatAttr(int.from_bytes(array.tobytes(), "little"), type)

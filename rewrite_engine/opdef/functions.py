@@ -6,7 +6,7 @@ They have the attributes `sym_name`, `function_type`, `sym_visibility`, `arg_att
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from rewrite_engine.diagnostics import counted
 from rewrite_engine.ir.attributes import ArrayAttr, Attribute, DictAttr, StringAttr, TypeAttr, entries_text, name_text
@@ -24,12 +24,13 @@ if TYPE_CHECKING:
 VISIBILITIES = ("public", "private", "nested")
 
 
-class Header(NamedTuple):
+class Header:
     """A function's signature as written. It has `parameters` only where its inputs are named."""
 
-    type: FunctionType
-    parameters: list[Parameter]
-    variadic: bool
+    def __init__(self, type: FunctionType, parameters: list[Parameter], variadic: bool) -> None:
+        self.type = type
+        self.parameters = parameters
+        self.variadic = variadic
 
 
 def parse_signature(p: OpParser, state: State, may_be_variadic: bool = False) -> Header:

@@ -71,7 +71,7 @@ class Kind(AttributeKind):
         """A plain value that must be a list."""
         if isinstance(value, DenseAttr) and value.type.rank == 1:
             return value.values()
-        if not isinstance(value, tuple | list):
+        if not isinstance(value, (tuple, list)):
             raise self.refusal(value)
         return tuple(value)
 
@@ -142,7 +142,7 @@ class ScalarKind(Kind):
         self.name = "a bool" if type is I1 else f"a number of type {type}"
 
     def accepts(self, attribute: Attribute) -> bool:
-        return isinstance(attribute, IntegerAttr | FloatAttr) and attribute.type is self.type
+        return isinstance(attribute, (IntegerAttr, FloatAttr)) and attribute.type is self.type
 
     def build(self, value: object) -> Attribute:
         return scalar_attribute(value, self.type)
@@ -206,7 +206,7 @@ class DenseKind(Kind):
 
     def build(self, value: object) -> Attribute:
         shape, level = [], [value]
-        while level and isinstance(level[0], tuple | list):
+        while level and isinstance(level[0], (tuple, list)):
             shape.append(len(level[0]))
             if any(len(self.items(row)) != shape[-1] for row in level):
                 raise self.refusal(value)

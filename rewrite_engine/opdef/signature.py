@@ -153,7 +153,7 @@ class Signature(Parser):
             self.keyword()
             if word == "like":
                 inner = self._inner()
-                return lambda t: inner(t.element if isinstance(t, TensorType | VectorType) else t), None
+                return lambda t: inner(t.element if isinstance(t, (TensorType, VectorType)) else t), None
             outer = self._classes[word]
             if word in _CONTAINERS and self.at("("):
                 inner = self._inner()

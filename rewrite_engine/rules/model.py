@@ -7,7 +7,7 @@ name, and ends in an underscore or, for the member of a family, starts with `eac
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias, cast
 
 from rewrite_engine.diagnostics import Span
 from rewrite_engine.ir.definitions import OpDef
@@ -331,12 +331,14 @@ class Stage(NamedTuple):
     casts: tuple[Rule, ...] = ()
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: Node) -> list[Node]:
+    found: list[Node] = []
     for part in node:
         if type(part) is tuple:
-            yield from (item for item in part if not isinstance(item, str))
-        elif isinstance(part, _NODES):
-            yield part
+            found += [item for item in part if type(item) is not str]
+        elif type(part) in _NODES:
+            found.append(cast(Node, part))
+    return found
 
 
 def walk(*nodes: Node) -> Iterator[Node]:
@@ -345,7 +347,7 @@ def walk(*nodes: Node) -> Iterator[Node]:
     while stack:
         node = stack.pop()
         yield node
-        stack += reversed(list(children(node)))
+        stack += children(node)[::-1]
 
 
 def bound_in(*nodes: Node) -> list[str]:
@@ -395,23 +397,7 @@ def roots(pattern: Pattern) -> list[Pattern]:
     return roots(pattern.inner) if isinstance(pattern, Capture | Typed | Where) else [pattern]
 
 
-_NODES = (
-    *(
-        Literal,
-        Spelled,
-        Read,
-        Converted,
-        Spread,
-        ListOf,
-        StructOf,
-        Operator,
-        Call,
-        Each,
-        Choice,
-        Build,
-        NewRegion,
-        Rooted,
-        Offer,
-    ),
-    *(Anything, Capture, Same, Equal, Constant, Typed, Items, Fields, Operation, Body, Either, Where),
-)
+_NODES = {
+    Literal, Spelled, Read, Converted, Spread, ListOf, StructOf, Operator, Call, Each, Choice, Build, NewRegion, Rooted,
+    Offer, Anything, Capture, Same, Equal, Constant, Typed, Items, Fields, Operation, Body, Either, Where,
+}  # fmt: skip

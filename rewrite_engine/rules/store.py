@@ -9,7 +9,7 @@ import marshal
 import os
 import sys
 from binascii import crc32
-from collections.abc import Container, Iterator
+from collections.abc import Container
 from contextlib import suppress
 
 from rewrite_engine import __version__
@@ -22,20 +22,22 @@ SLOTS = 1024
 _UNINVOLVED = {"check", "cli", "drivers", "engine", "jax", "lsp", "ods", "proofs", "trace", "validation"}
 
 
-def _stamps(folder: str, skipped: Container[str] = ()) -> Iterator[tuple[str, int, int]]:
+def _stamps(folder: str, skipped: Container[str] = ()) -> list[object]:
     """The name, time and size of each file that the compiler is made of: sources, compiled extensions and data."""
+    stamps: list[object] = [folder]
     with suppress(OSError), os.scandir(folder) as entries:
         for entry in entries:
             if entry.is_file():
                 status = entry.stat()
-                yield entry.path, status.st_mtime_ns, status.st_size
+                stamps += entry.name, status.st_mtime_ns, status.st_size
             elif entry.name not in ("__pycache__", "patterns") and entry.name not in skipped:
-                yield from _stamps(entry.path)
+                stamps += _stamps(entry.path)
+    return stamps
 
 
 # Stands for the code that made an entry, since an editable install changes without changing its version. It is taken
 # on import, so that a process which outlives an edit does not file its old code's work under the new code's key.
-_FILES = crc32(marshal.dumps(sorted(_stamps(PACKAGE, _UNINVOLVED)), 2))
+_FILES = crc32(marshal.dumps(_stamps(PACKAGE, _UNINVOLVED), 2))
 _ENGINE = f"{__version__} {sys.implementation.cache_tag} {_FILES}"
 
 

@@ -12,6 +12,7 @@ from rewrite_engine.ir.attributes import WHOLE_PROPERTIES, Attribute, DictAttr, 
 from rewrite_engine.ir.copying import result_labels
 from rewrite_engine.ir.definitions import Invalid, OpDef
 from rewrite_engine.ir.ops import Block, Op, Region
+from rewrite_engine.ir.trails import NOTHING, Trail
 from rewrite_engine.ir.types import FunctionType, Type
 from rewrite_engine.ir.verifier import needs_context, verify_op, verify_signature
 from rewrite_engine.text.building import Builder, Owner
@@ -44,7 +45,7 @@ class OpParser(Parser):
         self.count = 0
         self._parsed = Parsed(0)
         self._encoded: dict[tuple[object, str], Attribute] = {}
-        self._attributes: dict[tuple[object, ...], OpAttributes] = {}
+        self._attributes = Trail()
         self._lines: LineMemo | None = LineMemo(self, self.builder)
         self._spelled: dict[str, list[OpDef]] = {}
         for definition in self.registry.declared.values():
@@ -345,10 +346,12 @@ class OpParser(Parser):
 
     def _canonical(self, definition: OpDef, named: dict[str, Attribute]) -> OpAttributes:
         """Many forms of op differ only in their types."""
-        key = (definition, *named, *named.values())
-        attrs = self._attributes.get(key)
-        if attrs is None:
-            attrs = self._attributes[key] = canonical_attributes(definition, named)
+        key = self._attributes.then(definition)
+        for name, attribute in named.items():
+            key = key.then(name).then(attribute)
+        if key.note is NOTHING:
+            key.note = canonical_attributes(definition, named)
+        attrs: OpAttributes = key.note
         return attrs
 
     def _regions(self, state: State) -> list[Region]:

@@ -7,6 +7,7 @@ from rewrite_engine.ir.labels import Labels, number_of
 from rewrite_engine.ir.ops import Op, Region, Value
 from rewrite_engine.ir.types import Type
 from rewrite_engine.ir.verifier import brief
+from rewrite_engine.text.names import Names
 from rewrite_engine.text.state import Use
 
 
@@ -22,7 +23,7 @@ class Scope:
     """
 
     def __init__(self, source: Source, labels: Labels, outer: Scope | None = None) -> None:
-        self.values: dict[str, Value] = {}
+        self.values = Names()
         # How many regions are open inside, and the names that they have defined.
         self._depth = 0
         self._inner: list[str] = []
@@ -62,7 +63,7 @@ class Scope:
         return value
 
     def define(self, name: str, value: Value, pos: int) -> None:
-        known = self.values.setdefault(name, value)
+        known = self.values.add(name, value)
         if known is not value:
             raise self._error(f"redefinition of '{name}'", pos, known)
         if ord(name[1]) == ord("r") and (number := number_of(name)) >= 0:
@@ -98,11 +99,11 @@ class Scope:
         self._depth -= 1
         while len(self._inner) > mark:
             name = self._inner.pop()
+            value = self.values.pop(name)
             if self.forward:
                 for label in (name, f"{name}#0"):
                     if label in self.forward:
-                        self._settle(label, self.values[name])
-            del self.values[name]
+                        self._settle(label, value)
 
     def close(self) -> None:
         for label, (_, pos) in list(self.forward.items()):

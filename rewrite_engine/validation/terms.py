@@ -1,7 +1,5 @@
 """What a user may ask of validation. It imports nothing heavy."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from numbers import Real

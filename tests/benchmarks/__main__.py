@@ -27,7 +27,7 @@ def parse_options():
     parser.add_argument("--repeat", type=int, default=3, help="runs of each side, of which the fastest counts")
     parser.add_argument("--seed", type=int, default=0, help="for the inputs and the random rules")
     parser.add_argument("--scale", type=float, default=1, help="a factor on the size of every input")
-    parser.add_argument("--upstream-python", help="a Python with jax and jaxlib 0.5.0, which has upstream's simplifier")
+    parser.add_argument("--upstream-python", help="a Python with jax 0.5.0, for its simplifier, and mujoco-mjx 3.2.7")
     parser.add_argument("--compiled", type=Path, help="a folder with a compiled package, to use in place of a new one")
     parser.add_argument("--inputs", type=Path, help="a folder in which to keep the JAX exports for the next run")
     options = parser.parse_args()

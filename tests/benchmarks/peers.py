@@ -23,16 +23,18 @@ def export(options, name):
     if not path.exists() and name == "model.mlir":
         ops = int(70_000 * options.scale)
         command(sys.executable, "-m", "tests.benchmarks.model", path, ops, options.seed, PYTHONPATH=ROOT)
+    elif not path.exists() and name == "simulator.mlir":
+        worker("export_simulator", path, python=options.upstream_python)
     elif not path.exists():
         command(sys.executable, SHARED / "bench" / "jax_models.py", folder, "--layers", int(96 * options.scale) or 1)
     return path
 
 
-def simplify(options, work):
+def simplify(options, name, target, work):
     if not options.upstream_python:
         yield blank_row(work, "missing: give --upstream-python")
         return
-    path = export(options, "model.mlir")
+    path = export(options, name)
     outputs = {build: options.folder / f"ours{index}.mlir" for index, build in enumerate(options.builds)}
     for build in options.builds:
         build.warm("stablehlo_simplify")
@@ -45,12 +47,14 @@ def simplify(options, work):
     _, ops = worker("jaxlib_round_trip", outputs[options.builds[0]])
     evidence = f"{ops:,} ops left, the peer {results[0][1]:,}"
     require(ops <= results[0][1], evidence)
-    yield timed_row(work, "jaxlib 0.5.0, simplifier and `cse`", [result[0] for result in results], "1x", evidence)
+    yield timed_row(work, "jaxlib 0.5.0, simplifier and `cse`", [result[0] for result in results], target, evidence)
 
 
 def model(options):
     work = f"Read, simplify and print a model of about {int(70_000 * options.scale):,} ops"
-    yield from attempt(options, work, partial(simplify, options))
+    yield from attempt(options, work, partial(simplify, options, "model.mlir", "1x"))
+    work = "The same for a physics simulator, in which few ops are alike"
+    yield from attempt(options, work, partial(simplify, options, "simulator.mlir", ""))
 
 
 def round_trip(options, name, work):

@@ -115,6 +115,18 @@ def jaxlib_round_trip(path):
     return in_jaxlib(path, "")
 
 
+def export_simulator(path):
+    """One step of MuJoCo's simulator, on the robot hand that comes with it."""
+    import jax
+    import mujoco
+    from mujoco import mjx
+
+    scene = Path(mjx.__file__).parent / "test_data" / "shadow_hand" / "scene_right.xml"
+    model = mjx.put_model(mujoco.MjModel.from_xml_path(str(scene)))
+    Path(path).write_text(jax.jit(mjx.step).lower(model, mjx.make_data(model)).as_text())
+    return ()
+
+
 def upstream_simplify(path):
     from jaxlib.mlir.dialects import stablehlo
 

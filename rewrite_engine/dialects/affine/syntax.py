@@ -100,7 +100,7 @@ def _print_indices(p: OpPrinter, op: Op) -> str:
 
 def _parse_applied(p: OpParser, state: State, name: str, slot: str) -> None:
     pos, map = p.pos, p.attribute()
-    if not isinstance(map, AffineMapAttr | AffineSetAttr):
+    if not isinstance(map, (AffineMapAttr, AffineSetAttr)):
         raise p.error("expected an affine map or set", pos)
     pos, dims = p.pos, p.delimited("(", p.operand, ")")
     symbols = p.delimited("[", p.operand, "]") if p.at("[") else []

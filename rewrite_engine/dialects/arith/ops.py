@@ -70,7 +70,7 @@ def is_compatible(first: Type, second: Type) -> bool:
 def _verify_constant(op: Op, attrs: Attrs) -> None:
     if getattr(op.type, "signedness", "signless") != "signless":
         raise Invalid(f"must have a signless integer type, not {op.type}")
-    if not isinstance(op.type, ShapedType) and not isinstance(attrs["value"], int | float):
+    if not isinstance(op.type, ShapedType) and not isinstance(attrs["value"], (int, float)):
         raise Invalid("holds an integer, a float, or a constant of shaped type")
 
 

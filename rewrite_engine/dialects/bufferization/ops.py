@@ -25,7 +25,7 @@ def _converts(source: type[ShapedType], result: type[ShapedType]) -> checks.Veri
     """Types of other dialects may stand for tensors and buffers too, and are taken on trust."""
 
     def verify(op: Op, attrs: Attrs) -> None:
-        if not isinstance(op.operands[0].type, source | DialectType) or not isinstance(op.type, result | DialectType):
+        if not isinstance(op.operands[0].type, (source, DialectType)) or not isinstance(op.type, result | DialectType):
             raise Invalid(f"cannot turn {op.operands[0].type} into {op.type}")
         if isinstance(op.operands[0].type, source) and isinstance(op.type, result):
             keeps_element(op, attrs)

@@ -17,7 +17,7 @@ MAX_ARGUMENT = 1e18
 
 def _constant_like(call: Call, x: Array) -> Array:
     value = call.attrs["value"]
-    if not isinstance(value, int | float):
+    if not isinstance(value, (int, float)):
         raise Unsupported("its value must be an integer or a float")
     return np.broadcast_to((wrap if call.output.integral else floats.rounded)(value, call.output), x.shape)
 

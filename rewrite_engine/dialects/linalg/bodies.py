@@ -55,7 +55,7 @@ class Step(NamedTuple):
 
 def scalar_type(type: Type) -> Type:
     """What a region sees of an operand."""
-    return type.element if isinstance(type, TensorType | MemRefType) else type
+    return type.element if isinstance(type, (TensorType, MemRefType)) else type
 
 
 class _Planner:

@@ -42,7 +42,7 @@ class BitsKind(FlagsKind):
 
     def build(self, value: object) -> Attribute:
         """Numbers stand for their bits."""
-        items = (value,) if isinstance(value, str | int) else self.items(value)
+        items = (value,) if isinstance(value, (str, int)) else self.items(value)
         flags = self._flags(tuple([item for item in items if not isinstance(item, int)]))
         numbers = [item for item in items if isinstance(item, int)]
         return IntegerAttr(reduce(or_, [*numbers, *[self.bits[flag] for flag in flags]], 0), I32)

@@ -60,7 +60,7 @@ def verify_constant(op: Op, attrs: Attrs) -> None:
     elif isinstance(value, IntegerAttr):
         fits = isinstance(type, IntegerType)
     elif isinstance(value, FloatAttr):
-        fits = not isinstance(type, IntegerType | FloatType) or type.width == value.type.width
+        fits = not isinstance(type, (IntegerType, FloatType)) or type.width == value.type.width
     elif isinstance(value, ElementsAttr):
         fits = isinstance(type, VectorType) or keyword == "array"
     else:

@@ -192,10 +192,11 @@ def _print_initializer(p: OpPrinter, op: Op) -> str:
 
 
 def _parse_function(p: OpParser, state: State) -> None:
-    pos, (type, parameters, variadic) = p.pos, functions.parse_signature(p, state, may_be_variadic=True)
+    pos, header = p.pos, functions.parse_signature(p, state, may_be_variadic=True)
+    type = header.type
     if len(type.results) > 1:
         raise p.error("an LLVM function has at most one result", pos)
-    state.attributes["function_type"] = TypeAttr(function_of((*type.results, VOID)[0], type.inputs, variadic))
+    state.attributes["function_type"] = TypeAttr(function_of((*type.results, VOID)[0], type.inputs, header.variadic))
     if p.accept("vscale_range"):
         pos, bounds = p.pos, p.delimited("(", p.integer, ")")
         if len(bounds) != 2:
@@ -208,7 +209,7 @@ def _parse_function(p: OpParser, state: State) -> None:
         p.expect(")")
     p.attr_dict(state, keyword=True)
     if functions.at_body(p):
-        state.regions["body"] = [p.region(parameters)]
+        state.regions["body"] = [p.region(header.parameters)]
 
 
 def _print_function(p: OpPrinter, op: Op) -> str:

@@ -22,7 +22,7 @@ def _is_integer(type: Type) -> bool:
 
 
 def _is_float(type: Type) -> bool:
-    return isinstance(type, FloatType | DialectType) and str(type) in _FLOATS
+    return isinstance(type, (FloatType, DialectType)) and str(type) in _FLOATS
 
 
 def is_value(type: Type) -> bool:

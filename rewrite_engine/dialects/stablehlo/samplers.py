@@ -52,7 +52,7 @@ def _vectors(s: Sketch, *rows: Shape) -> None:
 
 
 def ordering(s: Sketch, element: Type) -> None:
-    if isinstance(element, FloatType | ComplexType):
+    if isinstance(element, (FloatType, ComplexType)):
         names = ["FLOAT", "TOTALORDER"] if isinstance(element, FloatType) else ["FLOAT"]
     else:
         names = ["UNSIGNED" if element is I1 or getattr(element, "signedness", "") == "unsigned" else "SIGNED"]
@@ -217,7 +217,7 @@ def _torch_index_select(s: Sketch) -> None:
 def _combine(s: Sketch, count: int) -> None:
     """The region of a reduction, whose op must not care about the order of its terms."""
     scalars = [s.like(())] * count
-    bitwise = () if isinstance(s.element, FloatType | ComplexType) else ("and", "or")
+    bitwise = () if isinstance(s.element, (FloatType, ComplexType)) else ("and", "or")
     names = [f"{s.dialect}.{name}" for name in ("add", "maximum", "minimum", "multiply", *bitwise)]
     steps = [Step(s.draws.pick(names), (lane, lane + count)) for lane in range(count)]
     s.region(scalars * 2, f"{s.dialect}.return", scalars, steps)

@@ -43,7 +43,7 @@ def verify_slot(slot: Slot, type: Type) -> None:
         shape_rank(type)
     if not isinstance(type, TensorType):
         return
-    if 0 in (type.shape or ()) or not isinstance(type.element, IntegerType | FloatType | DialectType):
+    if 0 in (type.shape or ()) or not isinstance(type.element, (IntegerType, FloatType, DialectType)):
         raise Invalid(f"needs a tensor of numbers that is not empty as '{slot.name}', not {type}")
     if slot.name.endswith(("_zp", "_const")) and type.shape not in (None, (1,)):
         raise Invalid(f"needs shape [1] in '{slot.name}', not {type}")
@@ -174,7 +174,7 @@ def clamp(op: Op, attrs: Attrs) -> None:
     bounds = [attribute_type(op, name) for name in ("min_val", "max_val")]
     if not isinstance(element_type(op.type), DialectType) and set(bounds) != {element_type(op.type)}:
         raise Invalid(f"needs bounds of type {element_type(op.type)}, not {' and '.join(map(str, bounds))}")
-    if all(isinstance(type, IntegerType | FloatType) for type in bounds) and attrs["min_val"] > attrs["max_val"]:
+    if all(isinstance(type, (IntegerType, FloatType)) for type in bounds) and attrs["min_val"] > attrs["max_val"]:
         raise Invalid("needs a min_val that is at most its max_val")
 
 

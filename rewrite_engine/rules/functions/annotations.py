@@ -15,7 +15,8 @@ from rewrite_engine.rules.runtime.values import Data, Declined, Replacements
 
 
 def _annotations(op: Op) -> dict[str, Attribute]:
-    return {name: attribute for name, attribute in op.attrs.discardable.items() if "." in name}
+    discardable = op.attrs.discardable
+    return discardable and {name: attribute for name, attribute in discardable.items() if "." in name}
 
 
 @reads(OP)

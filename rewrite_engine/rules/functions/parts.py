@@ -26,7 +26,7 @@ def keyword(word: str) -> str:
 
 def _parts(read: Reader, template: str, subject: Data) -> Items | None:
     item = getattr(subject, "attribute", subject)
-    if not isinstance(item, Type | Attribute):
+    if not isinstance(item, (Type, Attribute)):
         return None
     key = read.memo.then(_parts).then(template).then(item)
     if key.note is NOTHING:

@@ -8,7 +8,7 @@ from rewrite_engine.diagnostics import Error
 from rewrite_engine.ir.attributes import Attribute, DialectAttr
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.names import split_name
-from rewrite_engine.ir.parts import parts
+from rewrite_engine.ir.parts import references
 from rewrite_engine.ir.types import DYNAMIC, DialectType, Type
 from rewrite_engine.ir.verifier import brief
 from rewrite_engine.rules.holes.tokens import Tokens, separator_at, text_at, tokens_of
@@ -33,7 +33,7 @@ def filled(read: Reader, template: str, values: Items) -> Type | Attribute:
 
 
 def _opaque(item: Type | Attribute) -> list[str]:
-    return [part.text for part in parts([item], {}) if isinstance(part, DialectType | DialectAttr)]
+    return [part.text for part in references([item], {}) if isinstance(part, DialectType | DialectAttr)]
 
 
 def _read(read: Reader, text: str) -> Type | Attribute:

@@ -20,7 +20,7 @@ from rewrite_engine.ir.attributes import (
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.ops import Value
-from rewrite_engine.ir.parts import parts
+from rewrite_engine.ir.parts import references
 from rewrite_engine.ir.trails import NOTHING
 from rewrite_engine.ir.types import DialectType
 from rewrite_engine.rules.holes.tokens import FLOAT
@@ -108,7 +108,7 @@ def _spellings(read: Reader) -> dict[object, str]:
     for op in read.module.op.nested():
         arguments = [argument.type for block in op.blocks() for argument in block.arguments]
         used.update(dict.fromkeys([op.attrs, *op.result_types, *arguments]))
-    opaque = [part for part in parts(used, read.module.aliases) if isinstance(part, DialectType | DialectAttr)]
+    opaque = [part for part in references(used, read.module.aliases) if isinstance(part, DialectType | DialectAttr)]
     return {_meaning(read, part.text): part.text for part in opaque if not part.bulky}
 
 

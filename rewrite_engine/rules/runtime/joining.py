@@ -81,4 +81,4 @@ def _digest(value: Data) -> object:
         return frozenset([(name, _digest(item)) for name, item in value.items()])
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if isinstance(value, int | str) else None
+    return value if isinstance(value, (int, str)) else None

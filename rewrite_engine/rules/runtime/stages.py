@@ -1,10 +1,8 @@
 """The records that a compiled rule set is made of."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from types import CodeType
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from rewrite_engine.diagnostics import Span, suggestion
 from rewrite_engine.ir.definitions import Invalid, OpDef, Registry
@@ -21,7 +19,7 @@ CAST = "builtin.unrealized_conversion_cast"
 # A function of the generated module.
 Generated: TypeAlias = Callable[..., Data]
 # What a source needs at a glance: the root's name, then for its first operands the names that may define each, or None.
-Outline: TypeAlias = "tuple[str, tuple[tuple[str, ...] | None, ...]]"
+Outline: TypeAlias = tuple[str, tuple[tuple[str, ...] | None, ...]]
 
 
 class RuleInfo(NamedTuple):
@@ -112,7 +110,7 @@ class Stage(NamedTuple):
         lines = self.lines_about(name)
         return lines[0] == (False, None) if lines else self.mode == "full"
 
-    def without(self, names: Collection[str]) -> Stage:
+    def without(self, names: Collection[str]) -> Self:
         rules, casts = ([r for r in group if r.info.name not in names] for group in (self.rules, self.casts))
         return self._replace(rules=tuple(rules), casts=tuple(casts))
 

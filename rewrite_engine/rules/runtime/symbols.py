@@ -10,7 +10,7 @@ from rewrite_engine.ir.attributes import NO_ATTRIBUTES, DialectAttr, OpAttribute
 from rewrite_engine.ir.interned import Interned
 from rewrite_engine.ir.journal import Presence, Rewired
 from rewrite_engine.ir.ops import Op
-from rewrite_engine.ir.parts import parts
+from rewrite_engine.ir.parts import references
 from rewrite_engine.ir.rewriter import Rewriter
 from rewrite_engine.ir.types import DialectType
 from rewrite_engine.rules.runtime.values import Declined
@@ -142,7 +142,7 @@ class Symbols:
         """Says whether there were any."""
         names = self._names.get(item)
         if names is None:
-            names = self._names[item] = [n for part in parts([item], self.module.aliases) for n in _mentions(part)]
+            names = self._names[item] = [n for part in references([item], self.module.aliases) for n in _mentions(part)]
         for name in names:
             op.watched = True
             self._mentioned_by.setdefault(op, []).append(name)

@@ -199,7 +199,7 @@ def decode(kind: AttributeKind, attribute: Attribute) -> Data:
     wrapper = (
         _Float if isinstance(attribute, FloatAttr) else _Int if attribute is UNIT else _REMEMBERING.get(type(plain))
     )
-    if isinstance(plain, ResourceAttr | DialectAttr) and is_unknown(plain):
+    if isinstance(plain, (ResourceAttr, DialectAttr)) and is_unknown(plain):
         wrapper = _set_apart
     if wrapper is None:
         return plain
@@ -230,7 +230,7 @@ def encode(kind: AttributeKind, value: Data) -> Attribute:
 def _encode_item(kind: AttributeKind, item: Data) -> Data:
     """An element of a constant is no attribute of an op, so it goes in as a plain number."""
     was_read = isinstance(item, Remembering) and isinstance(item.kind, AttributeKind)
-    return encode(kind, item) if was_read or isinstance(item, tuple | dict) else item
+    return encode(kind, item) if was_read or isinstance(item, (tuple, dict)) else item
 
 
 def encode_like(example: Attribute | None, value: Data) -> Attribute:
@@ -238,7 +238,7 @@ def encode_like(example: Attribute | None, value: Data) -> Attribute:
 
     So `$axis + 1` stays an i32, and a reordered `array<i64>` does not become a list.
     """
-    if example is None or isinstance(value, Attribute | Remembering):
+    if example is None or isinstance(value, (Attribute, Remembering)):
         return encode(ANY_ATTRIBUTE, value)
     if isinstance(example, DictAttr) and isinstance(value, dict):
         return DictAttr({name: encode_like(example.entries.get(name), item) for name, item in value.items()})

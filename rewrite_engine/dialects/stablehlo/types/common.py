@@ -80,7 +80,7 @@ def types_agree(left: Sequence[Type], right: Sequence[Type], *, elements: bool =
             return types_agree(a.types, b.types, elements=elements)
         return a is b
 
-    return tuple(left) == tuple(right) or (len(left) == len(right) and all(map(same, left, right)))
+    return len(left) == len(right) and all(map(same, left, right))
 
 
 def listed(types: Iterable[Type]) -> str:
@@ -88,7 +88,7 @@ def listed(types: Iterable[Type]) -> str:
 
 
 def require_types(what: str, found: Sequence[Type], expected: Sequence[Type], *, elements: bool = True) -> None:
-    if not types_agree(found, expected, elements=elements):
+    if tuple(found) != tuple(expected) and not types_agree(found, expected, elements=elements):
         likeness = "types" if elements else "the shapes of"
         raise Invalid(f"{what} must have {likeness} {listed(expected)}, but got {listed(found)}")
 

@@ -95,7 +95,7 @@ def _widens(narrow: Type, wide: Type) -> bool:
     """Any float counts as fitting in any other."""
     if isinstance(narrow, ComplexType) and isinstance(wide, ComplexType):
         return getattr(narrow.element, "width", 0) <= getattr(wide.element, "width", 0)
-    if isinstance(narrow, FloatType | DialectType) or isinstance(wide, DialectType):
+    if isinstance(narrow, (FloatType, DialectType)) or isinstance(wide, DialectType):
         return isinstance(wide, FloatType) or elements_agree(narrow, wide)
     return type(narrow) is type(wide) and getattr(narrow, "width", 0) <= getattr(wide, "width", 0)
 

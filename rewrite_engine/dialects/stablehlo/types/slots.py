@@ -31,7 +31,7 @@ def verify_elements(slot: Slot, type: Type) -> None:
     if isinstance(type, TupleType):
         for item in type.types:
             verify_carried(slot, item)
-    elif isinstance(type, MemRefType | VectorType | IntegerType | FloatType):
+    elif isinstance(type, (MemRefType, VectorType, IntegerType, FloatType)):
         raise Invalid(f"cannot have {type} as '{slot.name}'")
     elif isinstance(type, TensorType) and (
         slot.name in _LISTS or (slot.name, slot.constraint) == ("start_indices", "tensor")
