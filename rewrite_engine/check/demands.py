@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
+from rewrite_engine.ir.ops import Value
 from rewrite_engine.rules import model
 from rewrite_engine.rules.reference import ReferenceMatcher
 from rewrite_engine.sampling.draws import Draws
@@ -99,6 +100,9 @@ class Demands:
                 self.bindings[pattern.variable] = value
                 self.plain.add(pattern.variable)
             case model.Where():
+                return self.fit(pattern.inner, value)
+            case model.Typed() if isinstance(value, Value):
+                self.fit(pattern.type, value.type)
                 return self.fit(pattern.inner, value)
             case model.Either():
                 return self.fit(self.draws.pick(pattern.options), value)

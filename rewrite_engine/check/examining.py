@@ -17,10 +17,11 @@ from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError, UndefinedBehavior
 from rewrite_engine.interpreter.machine import Limits
 from rewrite_engine.interpreter.run import DEFAULT_LIMITS, Interpreter
+from rewrite_engine.ir.types import ShapedType
 from rewrite_engine.rules import model
 from rewrite_engine.rules.reference import Miss
 from rewrite_engine.rules.ruleset import RuleSet
-from rewrite_engine.validation.baseline import Baseline
+from rewrite_engine.validation.baseline import NEARBY_RUNS, Baseline
 from rewrite_engine.validation.departures import Departure, departure_from, interpreter_after
 from rewrite_engine.validation.entries import holder
 from rewrite_engine.validation.licence import EXACT, Licence, licence_for
@@ -149,6 +150,9 @@ class Examination:
         """An edit may give a program that can never run. A rule should leave it alone, but is not wrong for that."""
         program, info = case.program, self.instance.info
         program.restore()
+        # An op on a value of unknown rank may name an axis that it cannot have. A rule need not foresee that.
+        if any(isinstance(each.type, ShapedType) and each.type.shape is None for each in program.parameters or ()):
+            return
         try:
             _baseline(Interpreter(program.module), case)
         except UndefinedBehavior:
@@ -162,8 +166,12 @@ class Examination:
     def _departure(self, case: Case, recording: Recording) -> tuple[Baseline, Departure | None]:
         firings, seed = range(len(recording.firings)), abs(self.seed) << 20 | self.fired
         licence = licence_for(recording, firings)
-        baseline = _baseline(interpreter_after(recording, 0), case, licence, seed)
-        return baseline, departure_from(recording, firings, [baseline])
+        # Runs on nearby inputs can only excuse a difference, so they wait until there is one.
+        for nearby_runs in (0, NEARBY_RUNS) if licence else (0,):
+            baseline = _baseline(interpreter_after(recording, 0), case, licence, seed, nearby_runs)
+            if not (departure := departure_from(recording, firings, [baseline])):
+                break
+        return baseline, departure
 
     def _compare(self, case: Case, recording: Recording) -> bool:
         """Whether the case shows a new fault. In a conversion, that may be another rule's."""
@@ -209,9 +217,9 @@ class Examination:
         self.tally.note_failure(self.instance.info, _reason(error), Counterexample(str(program)))
 
 
-def _baseline(old: Interpreter, case: Case, licence: Licence = EXACT, seed: int = 0) -> Baseline:
+def _baseline(old: Interpreter, case: Case, licence: Licence = EXACT, seed: int = 0, nearby_runs: int = 0) -> Baseline:
     program, limits = case.program, DEFAULT_LIMITS if case.choices else EDITED_LIMITS
-    return Baseline(old, program.functions, RUNS, licence, program.parameters, seed, limits=limits)
+    return Baseline(old, program.functions, RUNS, licence, program.parameters, seed, limits=limits, nearby_runs=nearby_runs)
 
 
 def _reason(error: RuleError) -> str:

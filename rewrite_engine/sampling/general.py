@@ -115,6 +115,14 @@ def _source_element(s: Sketch, converting: bool) -> Type:
     return found[0] if found else s.draws.element(elements_of(s)) if s.draws.chance(0.2) else s.element
 
 
+def _drawn_for(s: Sketch, slot: Slot, usual: Type) -> Type:
+    """An operand that cannot be like the others, such as an integer exponent, has an element type of its own."""
+    if _accepts(slot, usual):
+        return usual
+    fitting = [element for element in elements_of(s) if _accepts(slot, with_element(usual, element))]
+    return with_element(usual, s.draws.element(fitting)) if len(fitting) > 1 else _suited(slot, usual)
+
+
 def from_signature(s: Sketch, converting: bool = False) -> None:
     """Only an op that is elementwise or `converting` gets operands of another element type when its own would do."""
     definition = s.definition
@@ -125,7 +133,7 @@ def from_signature(s: Sketch, converting: bool = False) -> None:
     bound: dict[str, Type] = {}
     for slot in definition.operands:
         count = 1 if slot.arity == "one" else s.count(0, 1 if slot.arity == "optional" else 2)
-        type = slot.expected(bound) or _suited(slot, usual)
+        type = slot.expected(bound) or _drawn_for(s, slot, usual)
         made = s.operands([type] * count)
         if made and slot.variable and not slot.derive:
             bound.setdefault(slot.variable, made[0])

@@ -92,7 +92,9 @@ class Baseline:
         own_inputs: Sequence[Sequence[object]] = (),
         styles: tuple[Style, ...] = (),
         limits: Limits = DEFAULT_LIMITS,
+        nearby_runs: int = NEARBY_RUNS,
     ) -> None:
+        self.nearby_runs = nearby_runs
         self.reached = reached
         self.entry = entry = reached[0]
         self.licence = licence
@@ -216,7 +218,7 @@ class Baseline:
         steps = interpreter.machine.limits.steps - interpreter.machine.steps_left
         # A nudge is a few times this, and so about as large as one rounding to a coarser type that a rule brings in.
         epsilon, nearby = self.survey.epsilon and max(self.survey.epsilon, self.licence.epsilon / 4), []
-        for _ in range(NEARBY_RUNS if self.licence and epsilon and not self.licence.bounds else 0):
+        for _ in range(self.nearby_runs if self.licence and epsilon and not self.licence.bounds else 0):
             nudged = [self.inputs.nudged(*pair, epsilon) for pair in zip(inputs, self.parameters, strict=True)]
             nearby.append(run(interpreter, self.entry, nudged, batched, script).outputs)
         return Trial(inputs, outputs, steps, script, undefined, nearby)

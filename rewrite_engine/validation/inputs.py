@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -157,6 +157,7 @@ class Inputs:
         floats: tuple[Format, ...] = (),
     ) -> None:
         self.random = np.random.default_rng(seed)
+        self._seed = seed
         self.constants = constants
         self.floats = floats
         self.largest = largest
@@ -215,10 +216,15 @@ class Inputs:
         # A large array is likely to be a matrix of weights, and should not saturate what follows.
         return rounded(numbers / size**0.25 if size > 1024 else numbers, format)
 
+    @cached_property
+    def _nudges(self) -> np.random.Generator:
+        """Apart from `random`, so that the inputs are the same with nudges and without."""
+        return np.random.default_rng(self._seed).spawn(1)[0]
+
     def nudged(self, array: Array, parameter: Parameter, epsilon: float) -> Array:
         """The array with each float changed by a few rounding errors."""
         format = format_of(parameter.type)
         if format.integral or parameter.value is not None:
             return array
         with np.errstate(all="ignore"):
-            return rounded(array * (1 + epsilon * self.random.choice((-4.0, -2.0, 2.0, 4.0), array.shape)), format)
+            return rounded(array * (1 + epsilon * self._nudges.choice((-4.0, -2.0, 2.0, 4.0), array.shape)), format)

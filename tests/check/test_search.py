@@ -21,12 +21,12 @@ def verdict(file, name, **options):
     return check_rules(FOLDER / file, only=[name], prove=False, **options).verdicts[0]
 
 
-@pytest.mark.parametrize(("file", "name"), some_rules("wrong.rwr", "more_wrong.rwr", "third_wrong.rwr"))
+@pytest.mark.parametrize(("file", "name"), some_rules("wrong.rwr", "more_wrong.rwr", "third_wrong.rwr", "fourth_wrong.rwr"))
 def test_a_wrong_rule_is_refuted(file, name):
     assert verdict(file, name).status == "failed"
 
 
-@pytest.mark.parametrize(("file", "name"), some_rules("right.rwr", "third_right.rwr"))
+@pytest.mark.parametrize(("file", "name"), some_rules("right.rwr", "third_right.rwr", "fourth_right.rwr"))
 def test_a_right_rule_passes(file, name):
     assert verdict(file, name, effort=1 / STRIDE).status == "passed"
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from rewrite_engine.dialects.tensor.samplers import indices
+from rewrite_engine.dialects.tensor.samplers import indices, mixed
 from rewrite_engine.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr
 from rewrite_engine.ir.types import INDEX, MemRefType
 from rewrite_engine.sampling.general import by_name
@@ -71,4 +71,30 @@ def _access(s: Sketch) -> None:
     s.set(map=AffineMapAttr(len(sizes), 0, terms))
 
 
-SAMPLERS = by_name({"apply min max": _apply, "if": _if, "for": _for, "load store": _access})
+def _basis(s: Sketch, count: int) -> None:
+    """The size of the outermost index may be left out."""
+    mixed(s, "static_basis", tuple([1 + s.draws.below(4) for _ in range(count - s.draws.chance(0.4))]))
+
+
+def _linearize(s: Sketch) -> None:
+    count = s.count(1, 3)
+    indices(s, [s.draws.below(3) for _ in range(count)])
+    _basis(s, count)
+
+
+def _delinearize(s: Sketch) -> None:
+    s.operand(INDEX, s.draws.below(24) - 3)
+    s.results = [INDEX] * (s.position + 1 + s.draws.below(3))
+    _basis(s, len(s.results))
+
+
+SAMPLERS = by_name(
+    {
+        "apply min max": _apply,
+        "if": _if,
+        "for": _for,
+        "load store": _access,
+        "linearize_index": _linearize,
+        "delinearize_index": _delinearize,
+    }
+)

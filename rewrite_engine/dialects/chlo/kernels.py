@@ -13,6 +13,7 @@ from rewrite_engine.numerics.functions import REAL
 
 MAX_ORDER = 20
 MAX_ARGUMENT = 1e18
+MAX_TERMS = 1000
 
 
 def _constant_like(call: Call, x: Array) -> Array:
@@ -31,8 +32,15 @@ def _digamma(x: Array) -> Array:
 
 def _zeta(power: Array, x: Array) -> Array:
     """At a pole, the two sides have one limit only for an even power."""
+    zeta, part = special("zeta"), x - np.floor(x)
+    # SciPy adds the negative terms one by one, which takes days far below zero. They are a difference of two tails.
+    far = (x < -MAX_TERMS) & (part > 0) & (power > 1)
+    found = zeta(power, np.where(far, part, x))
+    if far.any():
+        negative = zeta(power, 1 - part) - zeta(power, np.where(far, 1 - x, 1))
+        found = np.where(far, found + np.power(-1.0, power) * negative, found)
     pole = (x <= 0) & (x == np.floor(x))
-    return np.where(pole & (power != 1), np.where(power % 2 == 0, np.inf, np.nan), special("zeta")(power, x))
+    return np.where(pole & (power != 1), np.where(power % 2 == 0, np.inf, np.nan), found)
 
 
 def _polygamma(n: Array, x: Array) -> Array:

@@ -19,13 +19,17 @@ def _implicitly_broadcasting(s: Sketch) -> None:
     plain = s.registry.get(f"chlo.{name}") or s.registry.get(f"stablehlo.{name}") or s.definition
     element = s.draws.element(source_elements(s.registry, plain, s.like((2,)), 0, elements_of(s)))
     whole = s.draws.below(len(slots))
+    # The axes of the result that the smaller operand has are the last ones, unless the op lists them.
+    listed = "broadcast_dimensions" in s.definition.attributes and s.draws.chance(0.3)
+    axes = s.draws.axes(s.rank, s.draws.below(s.rank)) if listed else None
     for index, slot in enumerate(slots):
-        shape = s.shape if index == whole else s.draws.narrowed(s.shape[s.draws.below(s.rank + 1) :])
+        part = s.shape[s.draws.below(s.rank + 1) :] if axes is None else tuple([s.shape[axis] for axis in axes])
+        shape = s.shape if index == whole else s.draws.narrowed(part)
         s.operand(TensorType(shape, I1 if slot.name == "pred" else element))
     if "compare_type" in s.definition.attributes:
         ordering(s, element)
     if "broadcast_dimensions" in s.definition.attributes:
-        s.set(broadcast_dimensions=None)
+        s.set(broadcast_dimensions=axes)
 
 
 _BROADCASTING = (

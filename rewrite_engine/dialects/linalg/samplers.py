@@ -64,6 +64,10 @@ def _named(s: Sketch) -> None:
     for name in ("strides", "dilations") if named.strided else ():
         windows.append(s.choose(name, tuple([s.draws.pick((1, 1, 2)) for _ in range(named.window_rank)])))
     *reads, write = named_maps(named.loops, *windows)
+    if "indexing_maps" in s.definition.attributes and s.draws.chance(0.3):
+        # A factor may be transposed.
+        turned = [(*map.results[:-2], *s.draws.shuffled(map.results[-2:])) for map in reads]
+        *reads, write = s.choose("indexing_maps", (*[AffineMapAttr(write.dims, 0, each) for each in turned], write))
     sizes = list(s.draws.sizes(write.dims))
     for result, size in () if s.free else zip(write.results, s.shape, strict=True):
         sizes[result.dim or 0] = size
@@ -82,11 +86,12 @@ def _generic(s: Sketch) -> None:
     for index in range(s.count(1, 2)):
         read = draws.subset(range(loops), 0.7) if (index or loops == s.rank) and draws.chance(0.25) else range(loops)
         maps.append(AffineMapAttr.of_dims(loops, draws.shuffled(read) if draws.chance(0.35) else read))
-    _structured(s, [_tensor(s, _shape_under(map, sizes)) for map in maps])
+    elements = [_cast_from(s) if index else s.element for index in range(len(maps))]
+    _structured(s, [_tensor(s, _shape_under(map, sizes), each) for map, each in zip(maps, elements, strict=True)])
     kinds = tuple(["parallel" if loop in kept else "reduction" for loop in range(loops)])
     s.set(indexing_maps=(*maps, AffineMapAttr.of_dims(loops, kept)), iterator_types=kinds)
     steps = [combining(s.element, s, 0, len(maps))] * (loops > s.rank)
-    s.region([s.element] * (len(maps) + 1), "linalg.yield", [s.element], steps, "for each element")
+    s.region([*elements, s.element], "linalg.yield", [s.element], steps, "for each element")
 
 
 def _elementwise(s: Sketch) -> None:

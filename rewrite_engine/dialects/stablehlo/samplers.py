@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from rewrite_engine.dialects.stablehlo.algebra_samplers import ALGEBRA, factor_element, slide_windows, unless_ones
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.types import (
-    BF16,
-    F16,
-    F32,
     I1,
     I8,
     I32,
@@ -21,7 +19,7 @@ from rewrite_engine.ir.types import (
     Type,
     element_type,
 )
-from rewrite_engine.sampling.domains import UNSIGNED
+from rewrite_engine.sampling.domains import FLOATS, INTEGERS, UNSIGNED
 from rewrite_engine.sampling.draws import Shape
 from rewrite_engine.sampling.general import by_name, elements_of, from_signature
 from rewrite_engine.sampling.sketch import (
@@ -40,8 +38,6 @@ from rewrite_engine.sampling.sketch import (
 )
 
 _INDICES = (I32, I64, I32, I8, *UNSIGNED)
-# The element types that a product or a reduction may take, beside that of its result.
-_NARROWER: dict[Type, tuple[Type, ...]] = {F32: (BF16, F16), I32: (I8,), I64: (I32,)}
 
 
 def _vectors(s: Sketch, *rows: Shape) -> None:
@@ -75,6 +71,19 @@ def _select(s: Sketch) -> None:
 def _clamp(s: Sketch) -> None:
     for whole in (not s.draws.chance(0.3), True, not s.draws.chance(0.3)):
         s.shaped_operand(s.shape if whole else ())
+
+
+def _bitcast_convert(s: Sketch) -> None:
+    """The narrower side has one more axis."""
+    width, element = getattr(s.element, "width", 0), s.draws.element((*INTEGERS, *FLOATS))
+    other = getattr(element, "width", 0)
+    if s.draws.chance(0.6) or width == other or width < 8:
+        from_signature(s, converting=True)
+    elif other < width:
+        s.operand(TensorType((*s.shape, width // other), element))
+    else:
+        s.result = s.like((*s.shape[:-1], other // width))
+        s.operand(TensorType(s.shape[:-1], element))
 
 
 def _broadcast_in_dim(s: Sketch) -> None:
@@ -226,7 +235,7 @@ def _combine(s: Sketch, count: int) -> None:
 def _inputs_and_initial_values(s: Sketch, shape: Shape) -> None:
     count = s.count(s.position + 1, s.position + 1 + s.draws.chance(0.2))
     # The region may work in a wider type than the operands have.
-    element = _factors(s)
+    element = factor_element(s)
     s.operands([TensorType(shape, element)] * count)
     s.operands([TensorType((), element)] * count)
     s.results = [s.result] * count
@@ -239,26 +248,9 @@ def _reduce(s: Sketch) -> None:
     _inputs_and_initial_values(s, inserted(s.shape, axes, s.draws.sizes(len(axes))))
 
 
-def _windows(s: Sketch, counts: Shape) -> tuple[Shape, Shape, Shape, Shape]:
-    """Sets the strides and the padding. Gives the shape, the window's, and the dilations of those two."""
-    rows = []
-    for count in counts:
-        whole, size, stride, dilation, low, high = sliding(s, count) if s.draws.chance(0.7) else (count, 1, 1, 1, 0, 0)
-        cut = s.draws.chance(0.1)
-        spread = 1 + ((whole + cut) % 2 and s.draws.chance(0.15))
-        rows.append((-(-(whole + cut) // spread), size, spread, dilation, stride, low - cut, high))
-    shape, sizes, spreads, dilations, strides, lows, highs = columns(rows, 7)
-    s.set(window_strides=strides, padding=tuple(zip(lows, highs, strict=True)) if any(lows + highs) else None)
-    return shape, sizes, spreads, dilations
-
-
-def _unless_ones(numbers: Shape) -> Shape | None:
-    return numbers if set(numbers) - {1} else None
-
-
 def _reduce_window(s: Sketch) -> None:
-    shape, sizes, spreads, dilations = _windows(s, s.shape)
-    s.set(window_dimensions=sizes, base_dilations=_unless_ones(spreads), window_dilations=_unless_ones(dilations))
+    shape, sizes, spreads, dilations = slide_windows(s, s.shape)
+    s.set(window_dimensions=sizes, base_dilations=unless_ones(spreads), window_dilations=unless_ones(dilations))
     _inputs_and_initial_values(s, shape)
 
 
@@ -311,83 +303,6 @@ def _map(s: Sketch) -> None:
     s.region([s.like(())] * count, f"{s.dialect}.return", [s.like(())], runs="for each element")
 
 
-def _factors(s: Sketch) -> Type:
-    """The element type of the operands of a product or a reduction."""
-    s.insists = s.element in _NARROWER and s.draws.chance(0.2)
-    return s.draws.pick(_NARROWER[s.element]) if s.insists else s.element
-
-
-def _ask_for_precision(s: Sketch) -> None:
-    """Now and then, so that a rule which loses it is seen to."""
-    if not s.mentions("precision_config") and s.draws.chance(0.2):
-        s.set(precision_config=("HIGHEST", "HIGHEST"))
-
-
-def _dot(s: Sketch) -> None:
-    if s.rank > 2:
-        raise Invalid("a dot gives at most a matrix")
-    rows, inner = min(s.rank, 1), s.draws.size()
-    s.shaped_operand((*s.shape[:rows], inner))
-    s.shaped_operand((inner, *s.shape[rows:]))
-    _ask_for_precision(s)
-
-
-def _dot_general(s: Sketch) -> None:
-    draws = s.draws
-    batch = draws.below(s.rank + 1) if draws.chance(0.4) else 0
-    split = batch + draws.parts(s.rank - batch, 2)[0]
-    shared = (*s.shape[:batch], *draws.sizes(draws.pick((1, 1, 1, 0, 2))))
-    numbers: dict[str, Shape] = {}
-    element = _factors(s)
-    for side, own in (("lhs", s.shape[batch:split]), ("rhs", s.shape[split:])):
-        axes = tuple(range(len(shared) + len(own)))
-        if draws.chance(0.5):
-            axes = draws.shuffled(axes)
-        elif side == "lhs":
-            axes = (*axes[:batch], *axes[batch + len(own) :])
-        axes = axes[: len(shared)]
-        s.operand(TensorType(inserted(own, axes, shared), element))
-        numbers |= {f"{side}_batching_dimensions": axes[:batch], f"{side}_contracting_dimensions": axes[batch:]}
-    s.set(dot_dimension_numbers=numbers, algorithm=None)
-    _ask_for_precision(s)
-
-
-def _convolution(s: Sketch) -> None:
-    if s.rank < 2:
-        raise Invalid("a convolution has batch and feature dimensions")
-    _ask_for_precision(s)
-    draws = s.draws
-    # For each of the three, the axes of the batch or the input features, of the other features, and of space.
-    usual = (0, s.rank - 1, *range(1, s.rank - 1))
-    layouts = [usual, (s.rank - 2, s.rank - 1, *range(s.rank - 2)), usual]
-    given, kernel, output = (draws.shuffled(axes) if draws.chance(0.3) else axes for axes in layouts)
-    batch, features, *spatial = (s.shape[axis] for axis in output)
-    image, sizes, spreads, dilations = _windows(s, tuple(spatial))
-    groups = (1, 1) if features % 2 else draws.pick(((1, 1), (1, 1), (2, 1), (1, 2)))
-    channels, element = draws.size(), _factors(s)
-    s.operand(TensorType(inserted((), given, (batch * groups[1], channels * groups[0], *image)), element))
-    s.operand(TensorType(inserted((), kernel, (channels, features, *sizes)), element))
-    numbers: dict[str, object] = {}
-    for side, axes, roles in (
-        ("input", given, ("batch", "feature")),
-        ("kernel", kernel, ("input_feature", "output_feature")),
-        ("output", output, ("batch", "feature")),
-    ):
-        numbers |= {f"{side}_{role}_dimension": axis for role, axis in zip(roles, axes, strict=False)}
-        numbers[f"{side}_spatial_dimensions"] = axes[2:]
-    s.set(dimension_numbers=numbers, feature_group_count=groups[0], batch_group_count=groups[1])
-    s.set(lhs_dilation=_unless_ones(spreads), rhs_dilation=_unless_ones(dilations))
-    s.set(window_reversal=tuple([draws.chance(0.5) for _ in spatial]) if draws.chance(0.15) else None)
-
-
-def _batch_norm(s: Sketch) -> None:
-    axis = s.choose("feature_index", s.draws.below(s.rank))
-    s.set(epsilon=s.draws.pick((1e-3, 0.0, 0.5)))
-    whole = s.operand(s.result)
-    features = [s.operand(s.like([s.shape[axis]])) for _ in s.definition.operands[1:]]
-    s.results = [whole, *features][: len(s.definition.results)]
-
-
 def _select_and_scatter(s: Sketch) -> None:
     counts = s.draws.sizes(s.rank)
     shape, sizes, strides, _, lows, highs = columns([sliding(s, count, dilating=False) for count in counts], 6)
@@ -418,12 +333,12 @@ def _branches(s: Sketch) -> None:
         s.region([], f"{s.dialect}.return", s.results, runs="in order")
 
 
-SAMPLERS = by_name(
+SAMPLERS = ALGEBRA | by_name(
     {
         "compare": _compare,
         "select": _select,
         "clamp": _clamp,
-        "bitcast_convert": lambda s: from_signature(s, converting=True),
+        "bitcast_convert": _bitcast_convert,
         "transpose": transposing("permutation"),
         "concatenate": concatenating("dimension"),
         "broadcast": _broadcast,
@@ -448,10 +363,6 @@ SAMPLERS = by_name(
         "composite": _composite,
         "map": _map,
         "optimization_barrier": lambda s: s.operands([s.result] * s.count(s.position + 1, s.position + 2)),
-        "dot": _dot,
-        "dot_general": _dot_general,
-        "convolution": _convolution,
-        "batch_norm_inference batch_norm_training": _batch_norm,
         "select_and_scatter": _select_and_scatter,
         "tuple": _tuple,
         "get_tuple_element": _get_tuple_element,

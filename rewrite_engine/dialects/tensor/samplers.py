@@ -25,6 +25,7 @@ from rewrite_engine.sampling.sketch import (
     padding,
     shape_in,
     window,
+    with_size,
 )
 
 
@@ -166,7 +167,29 @@ def expand_shape(s: Sketch) -> None:
     dynamic_sizes(s)
 
 
+def _gather(s: Sketch) -> None:
+    """Each row of the indices takes a slice, which lacks the gathered axes."""
+    count = 1 + s.draws.below(2)
+    axes = s.choose("gather_dims", s.draws.axes(s.rank - 1 + count, count))
+    whole = s.shaped_operand(inserted(s.shape[1:], axes, s.draws.sizes(len(axes))))
+    s.insists = True
+    places = tuple([s.draws.below(whole[axis]) for _ in range(s.shape[0]) for axis in axes])
+    s.operand(TensorType((s.shape[0], len(axes)), INDEX), places)
+
+
+def _scatter(s: Sketch) -> None:
+    """No slice is written twice."""
+    (axis,) = s.choose("scatter_dims", (s.draws.below(s.rank),))
+    places = s.draws.shuffled(range(s.shape[axis]))[: 1 + s.draws.below(3)]
+    s.shaped_operand((len(places), *with_size(s.shape, axis, 1)))
+    s.operand(s.result)
+    s.operand(TensorType((len(places), 1), INDEX), places)
+    s.set(unique=True)
+
+
 SAMPLERS = {
+    "gather": _gather,
+    "scatter": _scatter,
     "cast": cast,
     "rank": rank_of,
     "dim": dim,

@@ -23,6 +23,7 @@ from rewrite_engine.sampling.sketch import (
     sliding,
     transposing,
     window,
+    with_element,
     with_size,
 )
 
@@ -185,15 +186,31 @@ def _convolution(s: Sketch) -> None:
     s.set(acc_type=s.element)
 
 
+def _scale(s: Sketch, fewer_bits: int) -> tuple[int, int]:
+    """A multiplier, and the power of 2 that divides it."""
+    multiplier = s.draws.pick((1 << 30, 1 << 30, 3 << 29, 1_518_500_250))
+    return multiplier >> fewer_bits, s.draws.pick((30, 31, 32, 29, 37)) - fewer_bits
+
+
 def _rescale(s: Sketch) -> None:
     draws, element = s.draws, s.draws.element(elements_of(s))
     s.operand(TensorType(s.shape, element))
-    # The scale is the multiplier divided by 2 to the power of the shift.
-    s.operand(TensorType((1,), I32), draws.pick((1 << 30, 1 << 30, 3 << 29, 1_518_500_250)))
-    s.operand(TensorType((1,), I8), draws.pick((30, 31, 32, 29, 37)))
+    wide = s.choose("scale32", not draws.chance(0.2))
+    channels = s.shape[-1] if s.choose("per_channel", bool(s.rank) and draws.chance(0.2)) else 1
+    multipliers, shifts = columns([_scale(s, 0 if wide else 16) for _ in range(channels)], 2)
+    s.operand(TensorType((channels,), I32 if wide else I16), multipliers)
+    s.operand(TensorType((channels,), I8), shifts)
     _zero_points(s, element, _own_element(s))
-    s.set(scale32=True, per_channel=False, input_unsigned=False, output_unsigned=False)
-    s.set(rounding_mode=draws.pick(("SINGLE_ROUND", "DOUBLE_ROUND")))
+    unsigned = draws.pick(("", "", "", "input", "output")) if I32 not in (element, s.element) else ""
+    s.set(input_unsigned=unsigned == "input", output_unsigned=unsigned == "output")
+    s.set(rounding_mode=draws.pick(("SINGLE_ROUND", "DOUBLE_ROUND")) if wide else "SINGLE_ROUND")
+
+
+def _apply_scale(s: Sketch) -> None:
+    s.result = with_element(s.result, I32)
+    s.operand(s.result)
+    for element, number in zip((I32, I8), _scale(s, 0), strict=True):
+        s.operand(with_element(s.result, element), number)
 
 
 def _table(s: Sketch) -> None:
@@ -269,6 +286,7 @@ SAMPLERS = by_name(
         "max_pool2d avg_pool2d": _pool,
         "conv2d conv3d depthwise_conv2d": _convolution,
         "rescale": _rescale,
+        "apply_scale": _apply_scale,
         "table": _table,
         "cond_if": _cond_if,
         "while_loop": _while_loop,

@@ -10,6 +10,7 @@ from rewrite_engine.dialects.vector.types import transfer_mask
 from rewrite_engine.ir.affine import AffineExpr, AffineMapAttr
 from rewrite_engine.ir.definitions import Invalid
 from rewrite_engine.ir.types import FROM_OPERAND, I1, I32, INDEX, FloatType, MemRefType, TensorType, Type, VectorType
+from rewrite_engine.sampling.domains import FLOATS, INTEGERS
 from rewrite_engine.sampling.draws import Shape
 from rewrite_engine.sampling.general import by_name
 from rewrite_engine.sampling.sketch import Sketch, factor_maps, inserted, shape_in, transposing, window
@@ -24,6 +25,13 @@ def _holding(s: Sketch, shape: Sequence[int]) -> Type:
 
 def _broadcast(s: Sketch) -> None:
     s.operand(_holding(s, s.draws.narrowed(s.shape[s.draws.below(s.rank + 1) :])))
+
+
+def _bitcast(s: Sketch) -> None:
+    """The last axis makes up for another width."""
+    bits = s.shape[-1] * getattr(s.element, "width", 0)
+    element = s.draws.element([each for each in (*INTEGERS, *FLOATS) if bits % each.width == 0])
+    s.operand(VectorType((*s.shape[:-1], bits // getattr(element, "width", 1)), element))
 
 
 def _position(s: Sketch, sizes: Shape) -> None:
@@ -180,9 +188,11 @@ def _transfer(s: Sketch) -> None:
 SAMPLERS = by_name(
     {
         "broadcast": _broadcast,
+        "bitcast": _bitcast,
         "shape_cast": lambda s: s.shaped_operand(s.draws.reshaped(s.shape)),
         "transpose": transposing("permutation"),
         "from_elements": lambda s: s.operands([s.element] * prod(s.shape)),
+        "to_elements": lambda s: s.operand(_holding(s, s.draws.sizes(1 + s.draws.below(2)))),
         "constant_mask": _constant_mask,
         "create_mask": lambda s: indices(s, [size + s.draws.pick((0, 0, 0, 1, -1)) for size in _mask_sizes(s)]),
         "extract": _extract,
