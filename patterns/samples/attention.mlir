@@ -115,3 +115,11 @@ func.func @attention_pytorch(%q: tensor<2x3x4x4xf32>, %k: tensor<2x3x4x4xf32>, %
   %21 = stablehlo.dot_general %19, %20, batching_dims = [0] x [0], contracting_dims = [2] x [1] : (tensor<6x4x4xf32>, tensor<6x4x4xf32>) -> tensor<6x4x4xf32>
   return %21 : tensor<6x4x4xf32>
 }
+
+// The reshapes move a factor from the summed axis into the batch.
+func.func @miss_merged_batch(%a: tensor<2x2x3x4xf32>, %b: tensor<2x2x4x5xf32>) -> tensor<8x3x5xf32> {
+  %0 = stablehlo.reshape %a : (tensor<2x2x3x4xf32>) -> tensor<8x3x2xf32>
+  %1 = stablehlo.reshape %b : (tensor<2x2x4x5xf32>) -> tensor<8x2x5xf32>
+  %2 = stablehlo.dot_general %0, %1, batching_dims = [0] x [0], contracting_dims = [2] x [1] : (tensor<8x3x2xf32>, tensor<8x2x5xf32>) -> tensor<8x3x5xf32>
+  return %2 : tensor<8x3x5xf32>
+}

@@ -43,3 +43,13 @@ func.func @round_trip(%a: tensor<f32>) -> tensor<f32> {
   %t = tensor.from_elements %e : tensor<f32>
   return %t : tensor<f32>
 }
+
+// Neither of these ops can take a scalar in place of its tensor.
+func.func @miss_other_holders(%a: tensor<i32>) -> (tensor<i32>, ui8) {
+  %r = scf.execute_region -> tensor<i32> {
+    scf.yield %a : tensor<i32>
+  }
+  %c = stablehlo.constant dense<200> : tensor<ui8>
+  %e = tensor.extract %c[] : tensor<ui8>
+  return %r, %e : tensor<i32>, ui8
+}

@@ -123,3 +123,18 @@ func.func @given_shape(%x: tensor<6xf32>) -> tensor<2xindex> {
   %a = shape.shape_of %grid : tensor<?x?xf32> -> tensor<2xindex>
   return %a : tensor<2xindex>
 }
+
+// CHECK-LABEL: func.func @own_shape(
+// CHECK-NEXT: return
+func.func @own_shape(%x: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  %shape = shape.shape_of %x : tensor<?x?xf32> -> tensor<2xindex>
+  %a = stablehlo.dynamic_broadcast_in_dim %x, %shape, dims = [0, 1] : (tensor<?x?xf32>, tensor<2xindex>) -> tensor<?x?xf32>
+  return %a : tensor<?x?xf32>
+}
+
+// CHECK-LABEL: func.func @miss_iota_of_booleans(
+// CHECK: stablehlo.dynamic_iota
+func.func @miss_iota_of_booleans(%shape: tensor<1xi32>) -> tensor<2xi1> {
+  %a = stablehlo.dynamic_iota %shape, dim = 0 : (tensor<1xi32>) -> tensor<2xi1>
+  return %a : tensor<2xi1>
+}

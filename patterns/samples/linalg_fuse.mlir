@@ -54,3 +54,13 @@ func.func @first_row(%x: tensor<1x2xi1>, %out: tensor<1x2xi32>) -> tensor<1x2xi3
   } -> tensor<1x2xi32>
   return %r : tensor<1x2xi32>
 }
+
+// Only the diagonal is copied.
+func.func @miss_diagonal(%x: tensor<2x2xi32>, %out: tensor<2x2xi32>) -> tensor<2x2xi32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>, affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<2x2xi32>) outs(%out : tensor<2x2xi32>) {
+  ^bb0(%p: i32, %old: i32):
+    linalg.yield %p : i32
+  } -> tensor<2x2xi32>
+  return %r : tensor<2x2xi32>
+}

@@ -219,7 +219,9 @@ class Examination:
 
 def _baseline(old: Interpreter, case: Case, licence: Licence = EXACT, seed: int = 0, nearby_runs: int = 0) -> Baseline:
     program, limits = case.program, DEFAULT_LIMITS if case.choices else EDITED_LIMITS
-    return Baseline(old, program.functions, RUNS, licence, program.parameters, seed, limits=limits, nearby_runs=nearby_runs)
+    return Baseline(
+        old, program.functions, RUNS, licence, program.parameters, seed, limits=limits, nearby_runs=nearby_runs
+    )
 
 
 def _reason(error: RuleError) -> str:

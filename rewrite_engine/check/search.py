@@ -32,7 +32,7 @@ SHRINKING_STEPS = 300
 # How many of the programs that came closest are kept to be changed.
 CLOSEST = 8
 # How many programs are tried again with an axis that one of their element types cannot count: for each list of element
-# types, and in all. A very long axis counts for more.
+# types, unless there are few lists, and in all. A very long axis counts for more.
 LENGTHENED, MAX_LENGTHENED = 9, 60
 # No more element types are swapped after this many swaps in a row have given no new list of them.
 FRUITLESS_SWAPS = 100
@@ -156,7 +156,8 @@ class Search:
         """The same program with an axis whose indices do not fit one of its element types."""
         elements = case.program.elements
         sizes = [count + 2 for count in map(_counts_to, elements) if 2 < count <= 1 << 16]
-        if not sizes or self._lengthened[elements] >= LENGTHENED or self._lengthened.total() >= MAX_LENGTHENED:
+        share = max(LENGTHENED, MAX_LENGTHENED // (2 * len(self._typings)))
+        if not sizes or self._lengthened[elements] >= share or self._lengthened.total() >= MAX_LENGTHENED:
             return None
         case.program.restore()
         moved = [op for op in case.program.module.op.walk() if not self._is_pointwise(op.name)]
@@ -166,9 +167,10 @@ class Search:
         slow = self.instance.stage.mode != "greedy" or any(op.results and op.regions for op in moved)
         if not any(op.results for op in moved) or (slow and size > 300):
             return None
-        self._lengthened[elements] += 1 + 2 * (size > MAX_SIZE)
         long = {LONG_SIZE: size, LONG_AXIS: int(self.random.random() * (rank + 0.4))}
-        return self._try_new(*self._build({**case.choices, **long}, self.random))
+        longer = self._try_new(*self._build({**case.choices, **long}, self.random))
+        self._lengthened[elements] += 1 + 2 * bool(longer and size > MAX_SIZE)
+        return longer
 
     def _empty(self, case: Case) -> Case | None:
         """Now and then, the same program with one axis of size 0 or 1."""

@@ -151,8 +151,9 @@ class _Editor:
         if isinstance(value, dict):
             key = self.draws.pick(list(value))
             return value | {key: self._moved(value[key])}
-        if isinstance(value, tuple) and {*map(type, value)} == {int} and self.draws.chance(0.6):
-            return self.draws.shuffled(value)
+        if isinstance(value, tuple) and {*map(type, value)} == {int} and len(value) > 1 and self.draws.chance(0.6):
+            shuffled = self.draws.shuffled(value)
+            return value[::-1] if shuffled == value else shuffled
         if isinstance(value, tuple):
             place = self.draws.below(len(value))
             return (*value[:place], self._moved(value[place]), *value[place + 1 :])

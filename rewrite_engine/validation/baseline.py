@@ -130,9 +130,9 @@ class Baseline:
         """The ops that could not be run, in the old function or a later one, and why."""
         return {op: reason for trial in self.trials for op, reason in trial.script.reasons.items()}
 
-    def _record(self, interpreter: Interpreter, runs: int, allowed: Limits) -> None:
+    def _record(self, interpreter: Interpreter, runs: int, limits: Limits) -> None:
         failure: RunError | None = None
-        spent = 0
+        allowed, spent, endless = limits, 0, 0
         for parameters, style, rows in self._plan(interpreter, runs):
             for parameter in parameters:
                 reserve(parameter.shape, Limits().elements)
@@ -142,6 +142,10 @@ class Baseline:
                 self.trials.append(self.trial(interpreter, inputs, rows is not None, style))
             except (UndefinedBehavior, CheckFailed, LimitError) as error:
                 failure = failure or error
+                endless += isinstance(error, LimitError)
+                # A caller that sets limits has other programs to try.
+                if endless > 1 and limits is not DEFAULT_LIMITS:
+                    break
             except UnsupportedOp:
                 # Only single runs have stand-ins.
                 if rows is None or not self.lenient:
@@ -240,7 +244,8 @@ class Baseline:
                 inputs = [recast(x, format) if format else x for x, format in zip(inputs, formats, strict=True)]
             interpreter.machine.limits = Limits(steps=_limits_after(trial.steps).steps * 10)
             tolerance = Tolerance(licence, epsilon, self.survey.largest, self.survey.reordered)
-            tolerance = tolerance._replace(finite=_is_only_finite(trial.script.style, licence))
+            finite = _is_only_finite(trial.script.style, licence)
+            tolerance = tolerance._replace(finite=finite, unsigned_zeros=self.survey.sparse)
             if found := self._compare(interpreter, trial, inputs, tolerance):
                 self._refuse_extremes(licence, found)
                 return trial, found

@@ -25,7 +25,8 @@ class Tolerance(NamedTuple):
     """`epsilon` is the rounding error of the coarsest float type in play, and `largest` where the narrowest ends.
 
     `reordered` says that the program has sums whose order is not specified. With `finite`, results need only
-    stay finite. `size` is how large the result gets, which a stated tolerance is a share of.
+    stay finite. `size` is how large the result gets, which a stated tolerance is a share of. With `unsigned_zeros`,
+    one zero is as good as the other.
     """
 
     licence: Licence
@@ -34,6 +35,7 @@ class Tolerance(NamedTuple):
     reordered: bool
     finite: bool = False
     size: float = 0.0
+    unsigned_zeros: bool = False
 
 
 def largest_finite(x: Array) -> float:
@@ -80,7 +82,8 @@ def mismatches(old: Elements, new: Elements, format: Format, tolerance: Toleranc
 
 def _floats_differ(old: Array, new: Array, format: Format, tolerance: Tolerance, nearby: Sequence[Array]) -> Array:
     licence, epsilon = tolerance.licence, tolerance.epsilon
-    wrong = ((old != new) | (np.signbit(old) != np.signbit(new))) & ~(np.isnan(old) & np.isnan(new))
+    flipped = (np.signbit(old) != np.signbit(new)) & (not tolerance.unsigned_zeros)
+    wrong = ((old != new) | flipped) & ~(np.isnan(old) & np.isnan(new))
     if not wrong.any() or not (licence or (tolerance.reordered and format.width == 64)):
         return wrong
     moved, scale = np.abs(old - new), largest_finite(old)

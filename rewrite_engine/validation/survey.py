@@ -9,7 +9,7 @@ import numpy as np
 from rewrite_engine.interpreter.run import Interpreter
 from rewrite_engine.ir.attributes import Attribute, OpAttributes
 from rewrite_engine.ir.dense import DenseAttr
-from rewrite_engine.ir.types import ComplexType, FloatType, Type, element_type
+from rewrite_engine.ir.types import ComplexType, FloatType, TensorType, Type, element_type
 from rewrite_engine.numerics.arrays import format_of, to_array
 from rewrite_engine.numerics.floats import limits, widen
 from rewrite_engine.numerics.formats import Array, Format, Unsupported, part_format
@@ -40,6 +40,8 @@ class Survey:
             definition = module.registry.get(name)
             if definition and definition.constant in attrs.all:
                 self._note_constant(attrs.all[definition.constant], own[0])
+        # An entry that is not stored is a zero without a sign.
+        self.sparse = any(isinstance(type, TensorType) and "#sparse_tensor." in str(type.encoding) for type in types)
         self.floats = floats_among(types)
         self.epsilon = coarsest(self.floats)
         self.largest = min([float(limits(format).max) for format in self.floats], default=np.inf)

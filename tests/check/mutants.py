@@ -77,7 +77,7 @@ def outcome(guard, folder):
     try:
         rules = engine.load_rules(folder / f"{guard.set}.rwr")
     except engine.Error as error:
-        assert "$" in error.message, error
+        assert error.message.endswith("is not bound"), error
         return "binding"
     finally:
         (folder / guard.file).write_text(kept)

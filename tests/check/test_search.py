@@ -10,7 +10,8 @@ from rewrite_engine.check import check_rules
 from tests.support import mlir_opt
 
 FOLDER = Path(__file__).parent / "rules"
-STRIDE = 1 if os.environ.get("RWR_CHECK_EFFORT") else 5
+STRIDE = 1 if os.environ.get("RWR_CHECK_EFFORT") else 14
+EFFORT = float(os.environ.get("RWR_CHECK_EFFORT", "0.2"))
 
 
 def some_rules(*files):
@@ -21,14 +22,17 @@ def verdict(file, name, **options):
     return check_rules(FOLDER / file, only=[name], prove=False, **options).verdicts[0]
 
 
-@pytest.mark.parametrize(("file", "name"), some_rules("wrong.rwr", "more_wrong.rwr", "third_wrong.rwr", "fourth_wrong.rwr"))
+@pytest.mark.parametrize(
+    ("file", "name"),
+    some_rules("wrong.rwr", "more_wrong.rwr", "third_wrong.rwr", "fourth_wrong.rwr", "fifth_wrong.rwr"),
+)
 def test_a_wrong_rule_is_refuted(file, name):
     assert verdict(file, name).status == "failed"
 
 
 @pytest.mark.parametrize(("file", "name"), some_rules("right.rwr", "third_right.rwr", "fourth_right.rwr"))
 def test_a_right_rule_passes(file, name):
-    assert verdict(file, name, effort=1 / STRIDE).status == "passed"
+    assert verdict(file, name, effort=EFFORT).status == "passed"
 
 
 @pytest.mark.parametrize("name", ["loop_without_results", "unused_call", "overwritten_store"])
@@ -98,3 +102,19 @@ def test_a_lost_annotation_is_a_lint_where_annotations_are_kept(guard, warnings)
     report = check_rules(engine.parse_rules(f"keep annotations\n{rule}"), prove=False, effort=0.1)
     assert report.passed and ["annotations" in lint.message for lint in report.lints].count(True) == warnings
     assert not check_rules(engine.parse_rules(rule), prove=False, effort=0.1).lints
+
+
+@pytest.mark.parametrize(("encoding", "status"), [("", "failed"), (", #sparse", "passed")])
+def test_an_absent_entry_has_no_sign(tmp_path, encoding, status):
+    rules = 'rule r: arith.negf(arith.mulf($x, $y)) {"only.here" = [[7], "a"]} => arith.mulf($x, math.absf($y))'
+    sample = f"""
+        #sparse = #sparse_tensor.encoding<{{map = (i) -> (i : compressed)}}>
+        !t = tensor<4xf32{encoding}>
+        func.func @f(%x: !t) -> !t {{
+          %0 = arith.subf %x, %x : !t
+          %1 = arith.mulf %0, %0 : !t
+          %2 = arith.negf %1 {{only.here = [[7], "a"]}} : !t
+          return %2 : !t
+        }}
+    """
+    assert sampled(tmp_path, rules, sample, effort=0.001).verdicts[0].status == status

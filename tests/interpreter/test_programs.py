@@ -225,3 +225,13 @@ def test_dynamic_broadcasts_and_reshapes():
     assert engine.run(module, "then_reshape", [7, 8], [3, 2], [6])[0].tolist() == [7, 8] * 3
     with pytest.raises(errors.UndefinedBehavior, match="cannot be reshaped"):
         engine.run(module, "then_reshape", [7, 8], [3, 2], [5])
+
+
+def test_zeta_far_below_zero():
+    text = """func.func @main(%s: tensor<3xf64>, %x: tensor<3xf64>) -> tensor<3xf64> {
+      %r = chlo.zeta %s, %x : tensor<3xf64>, tensor<3xf64> -> tensor<3xf64>
+      return %r : tensor<3xf64>
+    }"""
+    summed = [np.sum(np.arange(x, 1e6) ** -power) for power, x in ((4.0, -2000.25), (3.0, -1500.75))]
+    # Over all the halves, the sum of inverse squares is pi squared.
+    np.testing.assert_allclose(run(text, [4, 3, 2], [-2000.25, -1500.75, 0.5 - 1e15])[0], [*summed, np.pi**2])
