@@ -104,17 +104,16 @@ def test_a_lost_annotation_is_a_lint_where_annotations_are_kept(guard, warnings)
     assert not check_rules(engine.parse_rules(rule), prove=False, effort=0.1).lints
 
 
-@pytest.mark.parametrize(("encoding", "status"), [("", "failed"), (", #sparse", "passed")])
+@pytest.mark.parametrize(("encoding", "status"), [('"other"', "failed"), ("#sparse", "passed")])
 def test_an_absent_entry_has_no_sign(tmp_path, encoding, status):
-    rules = 'rule r: arith.negf(arith.mulf($x, $y)) {"only.here" = [[7], "a"]} => arith.mulf($x, math.absf($y))'
+    rules = "rule r: arith.negf($zero @ arith.subf($x, $x)) where encoding($x) != none => $zero"
     sample = f"""
         #sparse = #sparse_tensor.encoding<{{map = (i) -> (i : compressed)}}>
-        !t = tensor<4xf32{encoding}>
+        !t = tensor<4xf32, {encoding}>
         func.func @f(%x: !t) -> !t {{
           %0 = arith.subf %x, %x : !t
-          %1 = arith.mulf %0, %0 : !t
-          %2 = arith.negf %1 {{only.here = [[7], "a"]}} : !t
-          return %2 : !t
+          %1 = arith.negf %0 : !t
+          return %1 : !t
         }}
     """
-    assert sampled(tmp_path, rules, sample, effort=0.001).verdicts[0].status == status
+    assert sampled(tmp_path, rules, sample, effort=0.05).verdicts[0].status == status
