@@ -42,12 +42,14 @@ class Evaluator:
 
     def _cases(self, node: model.Expression, bindings: Bindings) -> Data:
         match node:
+            case model.Read():
+                return bindings[node.variable]
+            case model.Call():
+                return self._call(node.function, self._items(node.operands, bindings))
             case model.Literal():
                 return intern(node.value) if isinstance(node.value, str) else node.value
             case model.Spelled():
                 return parse_literal(node.text)
-            case model.Read():
-                return bindings[node.variable]
             case model.Converted():
                 return self.new.converted(self.value(node.value, bindings))
             case model.Spread():
@@ -66,8 +68,6 @@ class Evaluator:
                 return self.value(node.operands[0], bindings) or self.value(node.operands[1], bindings)
             case model.Operator():
                 return OPERATORS[node.symbol](*self._items(node.operands, bindings))
-            case model.Call():
-                return self._call(node.function, self._items(node.operands, bindings))
             case model.Each():
                 return tuple([self.value(node.item, found) for found in self.solve(node.clauses, bindings)])
             case model.Choice():

@@ -215,12 +215,13 @@ class ReferenceMatcher:
 
     def _apart(self, pattern: model.Pattern, subject: Data, state: State) -> Iterator[State]:
         for found in self._match(pattern, subject, state._replace(collecting=False, kind="value")):
-            yield found._replace(collecting=state.collecting)
+            yield found._replace(collecting=True) if state.collecting else found
 
     def _match(self, pattern: model.Pattern, subject: Data, outer: State) -> Iterator[State]:
-        state = outer._replace(at=subject) if isinstance(subject, Value) else outer
+        state = outer._replace(at=subject) if isinstance(subject, Value) and subject is not outer.at else outer
         for found in self._cases(pattern, subject, state):
-            yield found._replace(at=outer.at, kind=outer.kind)
+            same = found.at is outer.at and found.kind == outer.kind
+            yield found if same else found._replace(at=outer.at, kind=outer.kind)
 
     def _cases(self, pattern: model.Pattern, subject: Data, state: State) -> Iterator[State]:
         match pattern:
@@ -228,7 +229,7 @@ class ReferenceMatcher:
                 yield state
             case model.Capture():
                 bound = state._replace(bindings={**state.bindings, pattern.variable: subject})
-                yield from self._match(pattern.inner, subject, bound)
+                yield from self._cases(pattern.inner, subject, bound)
             case model.Same():
                 wanted = state.bindings[pattern.variable]
                 if subject == wanted:

@@ -51,9 +51,15 @@ class Visit(NamedTuple):
 
 
 class Probe:
-    """`instances` are the rule, or what its `for` makes of it. They belong to stage `index` of `ruleset`."""
+    """`instances` are the rule, or what its `for` makes of it. They belong to stage `index` of `ruleset`.
 
-    def __init__(self, module: Module, ruleset: RuleSet, index: int, instances: Sequence[model.Rule]) -> None:
+    Given `places`, it watches only the ops that have one of those as their `pos`.
+    """
+
+    def __init__(
+        self, module: Module, ruleset: RuleSet, index: int, instances: Sequence[model.Rule], places: set[int] | None
+    ) -> None:
+        self.places = places
         self.module = module
         self.ruleset = ruleset
         self.index = index
@@ -74,6 +80,9 @@ class Probe:
         definition = self.module.registry.get(name)
         constant = bool(definition and definition.constant)
         return name in self.root_names or "op" in self.root_names or (constant and "constant" in self.root_names)
+
+    def watches(self, op: Op) -> bool:
+        return (self.places is None or op.pos in self.places) and self.fits(op.name)
 
     def _matcher_beside(self, rewriter: Rewriter) -> ReferenceMatcher:
         """One with a run of its own, which follows this rewriter's edits and makes none."""
@@ -116,7 +125,7 @@ class Probe:
         return recording
 
     def _visit(self, run: Run, op: Op) -> bool:
-        if self._trying or not self.fits(op.name):
+        if self._trying or not self.watches(op):
             return run.match(op)
         time = len(run.firings)
         attempt = self._beside(run, op) if run.stage.mode == "greedy" else self._converting(run, op)

@@ -31,15 +31,14 @@ def explain(
         copy = scratch_copy(module)
         asked = _asked(module, copy, op, line)
         adopt_declarations(copy, *rulesets)
-        probe = Probe(copy, ruleset, index, instances)
+        # A new op stands where the one that it helped to replace did.
+        probe = Probe(copy, ruleset, index, instances, None if asked is None else {each.pos for each in asked})
         names = {each: each.name for each in list(copy.walk())[1:]}
-        initial = {each: probe.attempt(each) for each in names if probe.fits(each.name) or each in (asked or ())}
+        initial = {each: probe.attempt(each) for each in names if probe.watches(each) or each in (asked or ())}
         judge = _Judge(probe, probe.watch(rulesets), initial)
     ops = [each for each in initial | probe.visits if each in initial or probe.visits[each]]
     if asked is not None:
-        # A new op stands where the one that it helped to replace did.
-        places = {each.pos for each in asked}
-        ops = [each for each in ops if each in asked or (each.pos in places and each not in names)]
+        ops = [each for each in ops if each in asked or each not in names]
         ops = [each for each in ops if probe.visits.get(each) or probe.fits(names[each])] or ops[:1]
     findings = [judge.finding(each) for each in ops] or [_no_root(probe, set(names.values()))]
     failure = [note(f"the run then fails: {probe.error.message}", probe.error.span)] if probe.error else []

@@ -47,8 +47,9 @@ def parameters(read: Reader, value: Typed | Attribute) -> dict[str, Data]:
 def _seen(read: Reader, value: Data) -> Type:
     """A builtin type, or the tensor with the shape and elements of a declared one."""
     type = type_of(value)
-    definition = read.registry.parametric.get(split_name(type.text)[0]) if isinstance(type, types.DialectType) else None
-    if definition:
+    if not isinstance(type, types.DialectType):
+        return type
+    if definition := read.registry.parametric.get(split_name(type.text)[0]):
         # The first parameter of each kind.
         names = {declared.kind: name for name, declared in reversed(definition.attributes.items())}
         if SHAPE_KIND in names:

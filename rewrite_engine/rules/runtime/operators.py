@@ -30,17 +30,18 @@ def _checked(symbol: str, compute: Callable[[Data, Data], Data]) -> Callable[[Da
 
 def _bounded(value: Data) -> Data:
     """A def that calls itself can double a number or a list at each step."""
-    if isinstance(value, (tuple, str)):
+    if isinstance(value, int):
+        if value.bit_length() > MAX_LENGTH:
+            raise Invalid(f"an integer may have at most {MAX_LENGTH:,} bits")
+    elif isinstance(value, (tuple, str)):
         limit_length(len(value))
-    elif isinstance(value, int) and value.bit_length() > MAX_LENGTH:
-        raise Invalid(f"an integer may have at most {MAX_LENGTH:,} bits")
     return value
 
 
 def _multiply(a: Data, b: Data) -> Data:
-    for items, count in (a, b), (b, a):
-        if isinstance(items, (tuple, str)) and isinstance(count, int):
-            limit_length(len(items) * count)
+    items, count = (b, a) if isinstance(a, int) else (a, b)
+    if type(items) is not int and isinstance(items, (tuple, str)) and isinstance(count, int):
+        limit_length(len(items) * count)
     return _bounded(a * b)
 
 
