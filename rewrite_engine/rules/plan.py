@@ -52,6 +52,7 @@ class Planner:
                 effects |= REPEATS if key in reached and effects & READS else 0
                 changed |= (effects, reached) != (self._own[key], self.leads_to[key])
                 self._own[key], self.leads_to[key] = effects, reached
+        self._local: dict[Span, bool] = {}
 
     def of_def(self, key: Span) -> int:
         return self._own[key]
@@ -61,16 +62,40 @@ class Planner:
         nodes = model.walk(self.functions[key].body)
         return not self._own[key] and any(isinstance(node, model.Call | model.Each | model.ListOf) for node in nodes)
 
+    def is_local(self, key: Span) -> bool:
+        """Whether all that a def reads of the IR is the form of the op in its first parameter."""
+        if key not in self._local:
+            function = self.functions[key]
+            plain = self._own[key] & ~REPEATS == questions.OP and key not in self.leads_to[key]
+            self._local[key] = plain and bool(function.parameters) and self._stays_at(function)
+        return self._local[key]
+
+    def _stays_at(self, function: model.Function) -> bool:
+        subject, opened = function.parameters[0], set[int]()
+        for node in model.walk(function.body):
+            match node:
+                case model.Clause(each=False) if node.pattern and _variable(node.value) == subject:
+                    opened.update(map(id, model.roots(node.pattern)))
+                case model.Call(function=Builtin() | Span() as called) if self._of_callee(called):
+                    on_subject = bool(node.operands) and _variable(node.operands[0]) == subject
+                    if not on_subject or (isinstance(called, Span) and not self.is_local(called)):
+                        return False
+                case model.Operation() | model.Constant() | model.Body():
+                    if id(node) not in opened or not _is_plain_look(node):
+                        return False
+        return True
+
+    def _of_callee(self, function: Builtin | Span | str) -> int:
+        if isinstance(function, Builtin):
+            return function.reads | (BUILDS if function.builds else 0)
+        return questions.ANYTHING if isinstance(function, str) else self._own[function]
+
     def effects(self, *nodes: model.Node) -> int:
         """What running these expressions, clauses or patterns outside a source may read and do."""
         found = 0
         for node in model.walk(*nodes):
             if isinstance(node, model.Call):
-                function = node.function
-                if isinstance(function, Builtin):
-                    found |= function.reads | (BUILDS if function.builds else 0)
-                else:
-                    found |= questions.ANYTHING if isinstance(function, str) else self._own[function]
+                found |= self._of_callee(node.function)
             elif isinstance(node, model.Build | model.NewRegion | model.Rooted | model.Converted | model.Offer):
                 found |= BUILDS
             elif isinstance(node, model.Operation | model.Constant | model.Body):
@@ -154,6 +179,13 @@ def opening(rule: model.Rule) -> Builtin | None:
 
 def _variable(node: model.Expression) -> str | None:
     return node.variable if isinstance(node, model.Read) else None
+
+
+def _is_plain_look(pattern: model.Pattern) -> bool:
+    """An op with effects matches only if nothing is in its way, which its form does not say."""
+    if isinstance(pattern, model.Operation):
+        return pattern.result is None and pattern.definition is not None and pattern.definition.effect == "pure"
+    return isinstance(pattern, model.Constant)
 
 
 def _first_conjunct(test: model.Expression) -> model.Expression:

@@ -27,6 +27,9 @@ def tagged($v, $n) = let $k = $n % 3 where $k != 2 => t.wrap($v) {k = $k} : type
 def kinds($v) = [name_of($user) for $user in users($v)]
 def inner_count($v) = if $v is t.box(_) then len(ops_inside($v, 9)) else 0
 def fits($body, $v) = type_of(arguments($body)[0]) == type_of($v)
+def is_double($v) = $v is t.add($a, $a) or $v is const(1) or attribute($v, "k") == 2
+def repeats($v, $n) = is_double($v) or len(unique(operands($v))) + $n < len(operands($v))
+def wraps_double($v) = if $v is t.wrap($inner) then is_double($inner) else $v is t.neg(t.neg(_))
 def unary() = [t.neg, t.wrap]
 """
 GUARDS = [
@@ -42,6 +45,8 @@ GUARDS = [
     "type_of({}) != i32 or is_constant({})",
     "t.add not in kinds({})",
     "inner_count({}) < 3",
+    "not repeats({}, 0)",
+    "not wraps_double({})",
     'attribute({}, "k") != 1',
     "any([has_one_use($each) for $each in operands({})])",
     "name_of(parent($root)) == t.box or is_unsigned({})",

@@ -134,13 +134,15 @@ def test_the_items_of_a_list_or_a_struct_keep_their_types(result, expected):
         "t.pair(t.w() {v = $v}, t.w() {v = $v})",
         "t.pair(t.w() {$all...}, t.w() {$all...})",
         't.pair($a, $b) where [attribute($a, "v")] == [attribute($b, "v")]',
+        "t.pair($a, $b) where held($a) == held($b)",
     ],
 )
 @pytest.mark.parametrize("form", ["{}", "[{{w = {}}}]", "#t.box<{}>"])
 def test_elided_constants_are_not_equal_in_a_rule(form, source, key, firings):
     weights = f'"t.w"() {{v = {form.format(f"dense_resource<{key}> : tensor<4xf32>")}}} : () -> i1'
     text = f'%a = {weights}\n%b = {weights}\n"t.pair"(%a, %b) : (i1, i1) -> ()'
-    assert fired(rewrite(text, f"op t.w pure\nop t.pair\nrule r: {source} => []")).count("r") == firings
+    head = 'op t.w pure\nop t.pair\ndef held($op) = [attribute($op, "v")]'
+    assert fired(rewrite(text, f"{head}\nrule r: {source} => []")).count("r") == firings
 
 
 @pytest.mark.parametrize("result", ["const($v)", "stablehlo.constant() {value = $v}", "stablehlo.constant() {$all...}"])

@@ -186,6 +186,8 @@ class Writer:
             return f"{name}({', '.join([*filter(None, [function.context]), *operands])})"
         if self.planner.is_remembered(function):
             return f"read.recall({self.defs[function]}, {tuple_of(operands)})"
+        if self.planner.is_local(function):
+            return asking(self.output.local(self.defs[function]), operands)
         return self._invoke(self.defs[function], self.planner.of_def(function), operands)
 
     def _invoke(self, name: str, effects: int, arguments: Sequence[str], is_loop: bool = False) -> str:

@@ -94,6 +94,12 @@ class Output:
         self._kept[function] = f"kept_{function} = {question}({function}, {flag})"
         return f"kept_{function}"
 
+    def local(self, function: str) -> str:
+        """The question whose answers are those of this function, kept by the form of the op that it is about."""
+        question, flag = self.runtime("questions", "Question"), self.runtime("questions", "OP")
+        self._kept[function] = f"kept_{function} = {question}({function}, {flag}, by_form=True)"
+        return f"kept_{function}"
+
     def questions(self) -> list[str]:
         """The lines that define those. A family tries out functions that it then does not write."""
         return [self._kept[function.name] for function in self.functions if function.name in self._kept]

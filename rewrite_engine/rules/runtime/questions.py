@@ -46,12 +46,20 @@ class Question:
     """`function` takes the reader, and then the rule's arguments.
 
     A `sieve` takes the reader and the root. Where it gives nothing, the function would give none for the root.
+    A question `by_form` reads nothing but the form of the op in its first argument.
     """
 
-    def __init__(self, function: Callable[..., Data], reads: int, sieve: Callable[..., object] | None = None) -> None:
+    def __init__(
+        self,
+        function: Callable[..., Data],
+        reads: int,
+        sieve: Callable[..., object] | None = None,
+        by_form: bool = False,
+    ) -> None:
         self.function = function
         self.reads = reads
         self.sieve = sieve
+        self.by_form = by_form
 
 
 def reads(what: int, sieve: Callable[..., object] | None = None) -> Callable[[Callable[..., Data]], Question]:

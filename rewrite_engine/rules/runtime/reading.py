@@ -134,11 +134,23 @@ class Reader:
             self.looked_around = True
         if self._is_share and arguments and _shows_module(question, arguments[0]):
             self.module.need_whole()
+        if question.by_form and isinstance(op := arguments[0], Op):
+            return self._by_form(question, op, arguments)
         if not self.watchers.enabled:
             return self._call(question, arguments)
         if question.reads & questions.KEPT and self._is_worth_keeping(question, arguments):
             return self._kept(question, arguments)
         return self._watched(question, arguments)
+
+    def _by_form(self, question: Question, op: Op, arguments: tuple[Data, ...]) -> Data:
+        self.watchers.watch_op(op)
+        key = self.key_for(question, (op.name, op.attrs, arguments, op.operands, op.regions, op.successors))
+        if key.note is not NOTHING:
+            return key.note
+        found = self._call(question, arguments)
+        if keys.is_plain(found) and not self.twins.holds_elided(op):
+            key.note = found
+        return found
 
     def _call(self, question: Question, arguments: tuple[Data, ...]) -> Data:
         function, count = question.function, len(arguments)

@@ -156,9 +156,9 @@ class Twins:
 
     def is_unknown(self, op: Op) -> bool:
         """Whether it holds a constant whose elements were elided."""
-        return any(self._holds_elided(inner) for inner in op.nested()) if op.regions else self._holds_elided(op)
+        return any(self.holds_elided(inner) for inner in op.nested()) if op.regions else self.holds_elided(op)
 
-    def _holds_elided(self, op: Op) -> bool:
+    def holds_elided(self, op: Op) -> bool:
         found = self._elided.get(op.attrs)
         if found is None:
             found = self._elided[op.attrs] = holds_elided(op.attrs, self.module.aliases)
