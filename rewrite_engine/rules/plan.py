@@ -73,16 +73,15 @@ class Planner:
     def _stays_at(self, function: model.Function) -> bool:
         subject, opened = function.parameters[0], set[int]()
         for node in model.walk(function.body):
-            match node:
-                case model.Clause(each=False) if node.pattern and _variable(node.value) == subject:
-                    opened.update(map(id, model.roots(node.pattern)))
-                case model.Call(function=Builtin() | Span() as called) if self._of_callee(called):
-                    on_subject = bool(node.operands) and _variable(node.operands[0]) == subject
-                    if not on_subject or (isinstance(called, Span) and not self.is_local(called)):
-                        return False
-                case model.Operation() | model.Constant() | model.Body():
-                    if id(node) not in opened or not _is_plain_look(node):
-                        return False
+            if isinstance(node, model.Clause) and node.pattern and not node.each and _variable(node.value) == subject:
+                opened.update(map(id, model.roots(node.pattern)))
+            elif isinstance(node, model.Call) and self._of_callee(node.function):
+                on_subject = bool(node.operands) and _variable(node.operands[0]) == subject
+                if not on_subject or (isinstance(node.function, Span) and not self.is_local(node.function)):
+                    return False
+            elif isinstance(node, model.Operation | model.Constant | model.Body):
+                if id(node) not in opened or not _is_plain_look(node):
+                    return False
         return True
 
     def _of_callee(self, function: Builtin | Span | str) -> int:
