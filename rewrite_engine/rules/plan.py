@@ -17,6 +17,8 @@ REPEATS = questions.KEPT
 READS = questions.KEPT - 1
 # How many of a root's operands the index of rules looks at.
 OUTLINED = 3
+# The patterns that look at an op.
+_LOOKING = (model.Operation, model.Constant, model.Body)
 
 
 class RulePlan(NamedTuple):
@@ -79,9 +81,8 @@ class Planner:
                 on_subject = bool(node.operands) and _variable(node.operands[0]) == subject
                 if not on_subject or (isinstance(node.function, Span) and not self.is_local(node.function)):
                     return False
-            elif isinstance(node, model.Operation | model.Constant | model.Body):
-                if id(node) not in opened or not _is_plain_look(node):
-                    return False
+            elif isinstance(node, _LOOKING) and (id(node) not in opened or not _is_plain_look(node)):
+                return False
         return True
 
     def _of_callee(self, function: Builtin | Span | str) -> int:
@@ -97,7 +98,7 @@ class Planner:
                 found |= self._of_callee(node.function)
             elif isinstance(node, model.Build | model.NewRegion | model.Rooted | model.Converted | model.Offer):
                 found |= BUILDS
-            elif isinstance(node, model.Operation | model.Constant | model.Body):
+            elif isinstance(node, _LOOKING):
                 found |= questions.OP
             elif isinstance(node, model.Each) and not found & REPEATS and self.effects(*loop_of(node)) & READS:
                 found |= REPEATS
