@@ -22,10 +22,7 @@ def verdict(file, name, **options):
     return check_rules(FOLDER / file, only=[name], prove=False, **options).verdicts[0]
 
 
-@pytest.mark.parametrize(
-    ("file", "name"),
-    some_rules("wrong.rwr", "more_wrong.rwr", "third_wrong.rwr", "fourth_wrong.rwr", "fifth_wrong.rwr"),
-)
+@pytest.mark.parametrize(("file", "name"), some_rules(*sorted(path.name for path in FOLDER.glob("*wrong.rwr"))))
 def test_a_wrong_rule_is_refuted(file, name):
     assert verdict(file, name).status == "failed"
 
