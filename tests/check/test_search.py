@@ -14,20 +14,21 @@ STRIDE = 1 if os.environ.get("RWR_CHECK_EFFORT") else 14
 EFFORT = float(os.environ.get("RWR_CHECK_EFFORT", "0.2"))
 
 
-def some_rules(*files):
-    return [(file, rule.name) for file in files for rule in engine.load_rules(FOLDER / file)][STRIDE - 1 :: STRIDE]
+def some_rules(pattern):
+    files = sorted(FOLDER.glob(pattern))
+    return [(file.name, rule.name) for file in files for rule in engine.load_rules(file)][STRIDE - 1 :: STRIDE]
 
 
 def verdict(file, name, **options):
     return check_rules(FOLDER / file, only=[name], prove=False, **options).verdicts[0]
 
 
-@pytest.mark.parametrize(("file", "name"), some_rules(*sorted(path.name for path in FOLDER.glob("*wrong.rwr"))))
+@pytest.mark.parametrize(("file", "name"), some_rules("*wrong.rwr"))
 def test_a_wrong_rule_is_refuted(file, name):
     assert verdict(file, name).status == "failed"
 
 
-@pytest.mark.parametrize(("file", "name"), some_rules("right.rwr", "third_right.rwr", "fourth_right.rwr"))
+@pytest.mark.parametrize(("file", "name"), some_rules("*right.rwr"))
 def test_a_right_rule_passes(file, name):
     assert verdict(file, name, effort=EFFORT).status == "passed"
 
