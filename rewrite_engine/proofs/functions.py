@@ -44,7 +44,7 @@ def call(operators: Operators, builtin: Builtin, arguments: Items) -> Data:
         return really(builtin.function, *counted)
     if name in _ELEMENT_TESTS:
         return operators.type(arguments[0]).element.satisfies(builtin.function)
-    if name == "bit_width":
+    if name in ("bit_width", "limits"):
         return really(builtin.function, operators.type(arguments[0]).element.pick())
     if name in _BITWISE:
         return _BITWISE[name](*numbers.vectors(*arguments))

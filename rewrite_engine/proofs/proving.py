@@ -141,7 +141,8 @@ class _Attempt:
         elif rule.syntax.approximate and (loose.eq(goal) or not solve(goal).impossible):
             raise _Unproved("the solver knows no tolerance")
         elif (found := witness(graph, goal, rule.number, answer.model)) or loose.eq(goal) or not solve(goal).impossible:
-            raise _Unproved("the solver found a case that it cannot rule out", found)
+            blind = graph.world.opaque and f"there is no exact model of {graph.world.opaque}"
+            raise _Unproved(blind or "the solver found a case that it cannot rule out", found)
 
 
 def _without_sizes(goal: Term) -> Term:

@@ -12,7 +12,6 @@ import z3
 from rewrite_engine.ir.ops import Block, Op
 from rewrite_engine.ir.types import ComplexType, FloatType, TensorType, Type
 from rewrite_engine.symbolic import floats, integers
-from rewrite_engine.symbolic.paths import Unmodelled
 from rewrite_engine.symbolic.sites import Encoding, Site
 from rewrite_engine.symbolic.tensors import Element, Tensor, chosen, parts, width_of
 from rewrite_engine.symbolic.terms import Term, Terms, all_of, any_of, both, either, equal, when
@@ -64,14 +63,28 @@ def on_floats(function: Function) -> Function:
     return lambda step, *xs: function(step, *map(floats.as_float, xs, step.inputs))
 
 
-def by_kind(integer: Function | None = None, real: Function | None = None, complex: Function | None = None) -> Function:
+def opaque(step: Step, *operands: Term | list[Term]) -> Term | list[Term]:
+    """A total function of which the solver knows only that equal operands give equal results."""
+    definition, type = step.site.definition, step.output
+    step.site.world.opaque = definition.name
+    numbers = [x for operand in operands for x in (operand if isinstance(operand, list) else [operand])]
+
+    def unknown(part: str, result: Type) -> Term:
+        sort = floats.sort_of(result) if isinstance(result, FloatType) else z3.BitVecSort(step.width)
+        name = f"{definition.meaning} {step.input} {type} {part}"
+        return z3.Function(name, *[x.sort() for x in numbers], sort)(*numbers)
+
+    if isinstance(type, ComplexType):
+        return [unknown(part, type.element) for part in ("real", "imaginary")]
+    return unknown("whole", type)
+
+
+def by_kind(integer: Function = opaque, real: Function = opaque, complex: Function = opaque) -> Function:
     """One function for each kind of operand. That for complex numbers takes and gives pairs of floats."""
 
     def compute(step: Step, *operands: Term) -> Term:
         type = step.input
         function = complex if isinstance(type, ComplexType) else real if isinstance(type, FloatType) else integer
-        if function is None:
-            raise Unmodelled(f"{step.site.definition.name} on {type}")
         if not isinstance(type, ComplexType):
             return (on_floats(function) if isinstance(type, FloatType) else function)(step, *operands)
         found = function(step, *[[floats.as_float(x, type.element) for x in parts(z, type)] for z in operands])

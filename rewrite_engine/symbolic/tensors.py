@@ -212,6 +212,8 @@ class World:
         self.liberties: list[Term] = []
         # Whether a new op may have undefined behaviour, and whether one leaves out or moves elements.
         self.builds_undefined = self.builds_movement = False
+        # The last op to be computed that the solver knows only by name.
+        self.opaque = ""
         # Whether some op has a variable number of operands.
         self.has_lists = False
         # Whether the ops that are being built are the meaning of one that was matched, and so are known to be valid.

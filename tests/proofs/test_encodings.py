@@ -164,6 +164,8 @@ def compare_with_kernel(op, inputs, outputs):
 
     wide = [0, 1, 7, 1 << 31, (1 << 32) - 1, (1 << 32) - 2]
     columns = [given.get(n) or (wide if t in (I32, INDEX) else patterns(t, len(inputs))) for n, t in enumerate(inputs)]
+    # Under fast-math flags, poison depends on the result, which an opaque op leaves open.
+    poison_is_open = world.opaque and REGISTRY.get(op.name).plain(op.attrs).get("fastmath")
     count = 0
     for fixed in itertools.product(*[columns[n] for n in given]):
         rows = [(*row, *fixed) for row in itertools.product(*columns[: len(columns) - len(given)])]
@@ -183,19 +185,19 @@ def compare_with_kernel(op, inputs, outputs):
             rest, flags = divmod(model.eval(whole, model_completion=True).as_long(), 4)
             case = f"{op.name} {op.attrs.all} {inputs} {outputs} on {row}"
             assert bool(flags & 1) == ("undefined" in kinds), case
-            assert flags & 1 or bool(flags & 2) == ("poison" in kinds), case
+            assert flags & 1 or poison_is_open or bool(flags & 2) == ("poison" in kinds), case
             for column, type in zip(results[::-1], outputs[::-1], strict=True):
                 rest, bits = divmod(rest, 1 << width_of(type))
-                assert kinds or is_same(bits, column[at], type), case
+                assert kinds or world.opaque or is_same(bits, column[at], type), case
             count += 1
     return count
 
 
 @pytest.mark.parametrize("name", ELEMENTWISE)
 def test_an_elementwise_encoding_agrees_with_the_kernel(name):
-    # Back ends order complex numbers in their own ways, which the encoding leaves open.
-    ordered = name.rpartition(".")[2] in ("maximum", "minimum", "clamp")
-    assert sum(compare_with_kernel(*form) for form in forms(name) if not (ordered and C32 in form[1]))
+    # Back ends order complex numbers in their own ways, which the encoding leaves open. They have no remainder.
+    real_only = name.rpartition(".")[2] in ("maximum", "minimum", "clamp", "remainder")
+    assert sum(compare_with_kernel(*form) for form in forms(name) if not (real_only and C32 in form[1]))
 
 
 def test_merged_shifts_and_skipped_extensions_keep_their_value():

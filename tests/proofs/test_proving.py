@@ -60,6 +60,11 @@ RIGHT = {
     "computed_constant": "arith.muli($x, const($c)) : i8 where is_power_of_two($c) => arith.shli($x, const(log2($c)))",
     "few_constants": "arith.remui($x, const($c)) : i32 where is_power_of_two($c) => arith.andi($x, const($c - 1))",
     "magnitude": "math.absf(arith.negf($x)) => math.absf($x)",
+    "bound_below_the_limit": "arith.cmpi($x, const($c)) {predicate = sle} where bit_width($x) > 1"
+    " and $c < limits($x).max => arith.cmpi($x, const($c + 1, $x)) {predicate = slt}",
+    "one_exponential": "arith.select($c, math.exp($a), math.exp($b)) => math.exp(arith.select($c, $a, $b))",
+    "sunk_tanh": "stablehlo.tanh(stablehlo.reverse($x) {dimensions = $d})"
+    " => stablehlo.reverse(stablehlo.tanh($x)) {dimensions = $d}",
     "tosa_zero": "tosa.sub($x : $t, const(0)) : $t where is_static($t) => $x",
     "tosa_order": "tosa.logical_not(tosa.greater($a, $b)) where is_integer($a) => tosa.greater_equal($b, $a)",
     "update_then_slice": "stablehlo.dynamic_slice(stablehlo.dynamic_update_slice(_, $u : $t, $i), $i) : $t"
@@ -191,6 +196,12 @@ def test_the_scope_is_stated():
     ("rule", "obstacle"),
     [
         ("math.log(math.exp($x)) => $x", "there is no exact model of math.log"),
+        ("stablehlo.sine($x) => stablehlo.cosine($x)", "there is no exact model of stablehlo.cosine"),
+        ("stablehlo.power($x, $y) => stablehlo.power($y, $x)", "there is no exact model of stablehlo.power"),
+        (
+            'stablehlo.tanh($x) => stablehlo.tanh($x) {result_accuracy = "rough"}',
+            "there is no exact model of the attribute 'result_accuracy'",
+        ),
         ("arith.addi($x, _) where is_vector($x) => $x", "it fires on none of the types and shapes that proofs cover"),
         ("arith.addi($x, const($c)) where f($c) => $x\ndef f($n) = $n == 0 or f($n * 2)", "it computes too much"),
     ],

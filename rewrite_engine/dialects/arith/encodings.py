@@ -206,6 +206,7 @@ _BINARY = {
     "subf": with_fastmath(pointwise.subtract),
     "mulf": with_fastmath(pointwise.multiply, associative=True),
     "divf": with_fastmath(plain(floats.divide), signs=(1,)),
+    "remf": with_fastmath(pointwise.opaque),
     "maximumf": with_fastmath(plain(floats.maximum)),
     "minimumf": with_fastmath(plain(floats.minimum)),
     "maxnumf": with_fastmath(_number(floats.maximum)),

@@ -1,4 +1,4 @@
-"""The ops of math that have one right result, as solver terms."""
+"""The ops of math as solver terms. Those without one right result are known only by name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import z3
 
 from rewrite_engine.dialects.arith.encodings import encodings, with_fastmath
 from rewrite_engine.symbolic import floats, integers
-from rewrite_engine.symbolic.pointwise import Function, Step, fused, plain, rounding
+from rewrite_engine.symbolic.pointwise import Function, Step, fused, opaque, plain, rounding
 from rewrite_engine.symbolic.terms import Term
 
 
@@ -29,6 +29,11 @@ _UNARY = {name: with_fastmath(rounding(mode)) for name, mode in _MODES.items()} 
     "cttz": lambda step, x: integers.zeros(x, leading=False),
     "ctpop": plain(integers.population),
 }
+_INEXACT = (
+    "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp2 expm1 log log10 log1p log2 rsqrt sin sinh "
+    "tan tanh"
+)
+_inexact = with_fastmath(opaque, signs=(0, 1))
 _TESTS = {"isfinite": floats.is_finite, "isinf": z3.fpIsInf, "isnan": z3.fpIsNaN, "isnormal": z3.fpIsNormal}
 _TERNARY = {
     "fma": with_fastmath(fused),
@@ -36,8 +41,8 @@ _TERNARY = {
 }
 
 ENCODINGS = (
-    encodings("TT", _UNARY)
+    encodings("TT", _UNARY | dict.fromkeys(_INEXACT.split(), _inexact))
     | encodings("TB", {name: _test(test) for name, test in _TESTS.items()})
-    | encodings("TTT", {"copysign": with_fastmath(_copy_sign, signs=(1,))})
+    | encodings("TTT", {"copysign": with_fastmath(_copy_sign, signs=(1,)), "atan2": _inexact, "powf": _inexact})
     | encodings("TTTT", _TERNARY)
 )

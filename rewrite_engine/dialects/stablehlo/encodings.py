@@ -1,4 +1,4 @@
-"""StableHLO as solver terms: the elementwise ops that have one right result, and the table of all."""
+"""StableHLO as solver terms: the elementwise ops, and the table of all."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ from rewrite_engine.symbolic.pointwise import (
     select,
     subtract,
 )
+from rewrite_engine.symbolic.sites import Encoding, Site
 from rewrite_engine.symbolic.tensors import parts, width_of
 from rewrite_engine.symbolic.terms import Term, Terms, either
 
@@ -118,6 +119,19 @@ def _shift(direction: str) -> Function:
     return lambda step, x, amount: integers.shift(direction, x, amount)
 
 
+def _at_default_accuracy(function: Function) -> Encoding:
+    inner = pointwise(function, "TT", "compatible")
+
+    def apply(site: Site) -> None:
+        if not site.built:
+            site.attributes["result_accuracy"] = None
+        elif site.attribute("result_accuracy") is not None:
+            raise Unmodelled("the attribute 'result_accuracy'")
+        inner.apply(site)
+
+    return inner._replace(apply=apply)
+
+
 _UNARY = {
     "ceil": rounding(z3.RTP),
     "floor": rounding(z3.RTN),
@@ -128,8 +142,8 @@ _UNARY = {
     "negate": by_kind(plain(operator.neg), plain(operator.neg), _each_part(plain(operator.neg))),
     "not": plain(operator.invert),
     "sign": by_kind(lambda step, x: z3.If(x > 0, z3.BitVecVal(1, x.size()), x >> x.size() - 1), _float_sign),
-    "sqrt": by_kind(real=lambda step, x: z3.fpSqrt(z3.RNE(), x)),
 }
+_INEXACT = "cbrt cosine exp2 exponential exponential_minus_one log log2 log_plus_one logistic rsqrt sine tan tanh"
 _CASTS = {
     "abs": by_kind(plain(integers.absolute), plain(z3.fpAbs)),
     "convert": convert,
@@ -143,6 +157,8 @@ _BINARY = {
     "multiply": by_kind(plain(operator.mul), multiply, _complex_product),
     "divide": by_kind(_dividing(operator.truediv, z3.UDiv), plain(floats.divide)),
     "remainder": by_kind(_dividing(z3.SRem, z3.URem)),
+    "power": by_kind(),
+    "atan2": by_kind(),
     "maximum": _maximum,
     "minimum": _minimum,
     "and": plain(operator.and_),
@@ -162,6 +178,8 @@ _TABLES: dict[str, dict[str, Function]] = {
 
 ENCODINGS = {
     **{name: pointwise(f, types, "compatible") for types, table in _TABLES.items() for name, f in table.items()},
+    **dict.fromkeys(_INEXACT.split(), _at_default_accuracy(by_kind())),
+    "sqrt": _at_default_accuracy(by_kind(real=lambda step, x: z3.fpSqrt(z3.RNE(), x))),
     "select": pointwise(select, "BTTT", "compatible", scalars=[0]),
     "clamp": pointwise(
         lambda step, least, x, most: _minimum(step, _maximum(step, x, least), most), "TTTT", "compatible", [0, 2]

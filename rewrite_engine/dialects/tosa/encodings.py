@@ -1,4 +1,4 @@
-"""The exact elementwise ops of TOSA as solver terms, and those that move elements by attributes alone."""
+"""The elementwise ops of TOSA as solver terms, and those that move elements by attributes alone."""
 
 from __future__ import annotations
 
@@ -98,6 +98,7 @@ _UNARY = {
     "floor": rounding(z3.RTN),
     "identity": lambda step, x: x,
     "logical_not": plain(operator.invert),
+    **dict.fromkeys(("cos", "erf", "exp", "log", "reciprocal", "rsqrt", "sigmoid", "sin", "tanh"), by_kind()),
 }
 _BITWISE = {"and": operator.and_, "or": operator.or_, "xor": operator.xor}
 _BINARY = {f"{kind}_{name}": plain(f) for kind in ("bitwise", "logical") for name, f in _BITWISE.items()} | {
