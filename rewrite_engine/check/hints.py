@@ -29,7 +29,7 @@ def hints_for(rule: tree.Rule, program: Program) -> Hints:
     for stage in file.items:
         if isinstance(stage, tree.Stage) and rule in stage.items:
             pending += [(item, file, False) for item in stage.items if isinstance(item, tree.TypeRule)]
-    seen, asks_width = set(), False
+    seen = set()
     for node, home, sought in pending:
         match node:
             case tree.Literal(value=str(text)):
@@ -40,8 +40,8 @@ def hints_for(rule: tree.Rule, program: Program) -> Hints:
                 seen.add((name, sought))
                 definition, its_file = home.definitions[name]
                 pending += [(part, its_file, sought) for part in (definition.body, *definition.clauses)]
-            case tree.Name(text="bit_width"):
-                asks_width = True
+            case tree.Name(text="bit_width" | "parent" as name):
+                found["functions"][name] = None
             case tree.Name(text=name) if "." in name:
                 found["ops"] |= {name: None} if sought else {}
             case tree.Name() | tree.Mlir(holes=()) if type := _type(node.span.text):
@@ -53,7 +53,7 @@ def hints_for(rule: tree.Rule, program: Program) -> Hints:
             case _:
                 pending += [(child, home, sought) for child in children(node)]
     widths = [n * times for n in found["numbers"] for times in (1, 2) if isinstance(n, int) and 1 < n <= 64]
-    found["types"] |= dict.fromkeys(map(IntegerType, widths if asks_width else ()))
+    found["types"] |= dict.fromkeys(map(IntegerType, widths if "bit_width" in found["functions"] else ()))
     return Hints(*map(tuple, found.values()))
 
 

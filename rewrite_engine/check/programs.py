@@ -53,6 +53,8 @@ MAX_GUESTS = 3
 # Which sizes a program leaves dynamic, and the choice that makes it all of them.
 _BLURS = (None, "all", "all", "first", "some", "some", *[None] * 8)
 ALL_DYNAMIC: Choices = {("/blur", 0): _BLURS.index("all")}
+# Ops to put the root in, for a rule that looks at what holds it.
+_HOSTS = ("scf.for", "scf.if", "scf.while")
 # The choice of the element type of the root.
 ROOT_ELEMENT = ("/root/type", 0)
 
@@ -151,6 +153,7 @@ class Builder(Draft):
     def program(self) -> Program:
         """Raises `Invalid` or `VerifyError` if the choices give none."""
         hosts = [name for name in self.draws.hints.ops if getattr(self.registry.get(name), "regions", None)]
+        hosts += _HOSTS if "parent" in self.draws.hints.functions else ()
         if hosts and self.draws.chance(0.4):
             self._lodging = True
             with self.at("host"):

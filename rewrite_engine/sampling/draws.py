@@ -34,6 +34,8 @@ class Hints(NamedTuple):
     strings: tuple[str, ...] = ()
     types: tuple[Type, ...] = ()
     ops: tuple[str, ...] = ()
+    # Those built-in functions that call for other programs.
+    functions: tuple[str, ...] = ()
 
 
 class Draws:

@@ -10,7 +10,7 @@ from rewrite_engine.rules.runtime.editing import Fired
 from rewrite_engine.validation.changes import Form, change_of, matched_by, touching
 from rewrite_engine.validation.licence import LOOSENING
 
-PRECISION = "precision_config"
+PRECISION, ALGORITHM = "precision_config", "algorithm"
 LEVELS = ("DEFAULT", "HIGH", "HIGHEST")
 
 
@@ -25,7 +25,7 @@ def losses(recording: Recording) -> Iterator[tuple[Fired, str]]:
 
 
 def _has_something_to_lose(form: Form) -> bool:
-    return bool(form.definition.barrier or form.definition.rounds or any(_levels([form])))
+    return bool(form.definition.barrier or form.definition.rounds or any(_levels([form])) or _algorithms([form]))
 
 
 def _losses(recording: Recording, index: int) -> Iterator[str]:
@@ -41,9 +41,16 @@ def _losses(recording: Recording, index: int) -> Iterator[str]:
             old, new = LEVELS[extreme(before)], LEVELS[extreme(after)]
             yield f"rule '{rule.name}' loses {PRECISION}: it builds a product with {new} from one with {old}"
             break
+    if before and after and _algorithms(replaced) - _algorithms(built):
+        yield f"rule '{rule.name}' loses the {ALGORITHM} of a product"
     gained = {flag for form in built for flag in form.flags & LOOSENING}.difference(*[form.flags for form in matched])
     if gained and not rule.approximate:
         yield f"rule '{rule.name}' loosens the arithmetic: it adds {listed(sorted(gained))}, which no matched op has"
+
+
+def _algorithms(forms: Sequence[Form]) -> set[str]:
+    products = [form for form in forms if {PRECISION, ALGORITHM} <= form.definition.attributes.keys()]
+    return {str(algorithm) for form in products if (algorithm := form.attribute(ALGORITHM))}
 
 
 def _levels(forms: Sequence[Form]) -> list[int]:

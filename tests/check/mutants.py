@@ -8,11 +8,12 @@ refuted    the rule failed
 stopped    a lint error: its stage does not end, or fails on a sample
 warned     a lint warning, such as a lost annotation
 proved     harmless, within the scope of the proof
-passed     tested and not proved. It has survived, as has one that is `unchecked`
+tested     not proved, but right on programs that the guard would have kept out
+missed     passed, though it fails on such a program when the search is led there
+unreached  no such program was found: the guard follows from the others, or the search is too narrow
 """
 
 import argparse
-import os
 import random
 import re
 import shutil
@@ -23,6 +24,7 @@ from typing import NamedTuple
 
 from rewrite_engine import engine
 from rewrite_engine.check import check_rules
+from rewrite_engine.check.sharing import cores, shared
 from rewrite_engine.lang import tree
 from rewrite_engine.rules.shipped import path_of
 
@@ -59,44 +61,44 @@ def guards(names):
     return [found[key] for key in sorted(found)]
 
 
-def without(span):
-    """The text of its file, with `true` in its place. Brackets that it shares with its neighbours stay."""
+def replaced(span, template):
+    """The text of its file, with the template in its place. Brackets that it shares with its neighbours stay."""
     surplus = span.text.count("(") - span.text.count(")")
-    text = span.source.text
-    return text[: span.start] + "(" * surplus + "true" + ")" * -surplus + text[span.end :]
+    new = template.format("(" * -surplus + span.text + ")" * surplus)
+    return span.source.text[: span.start] + "(" * surplus + new + ")" * -surplus + span.source.text[span.end :]
 
 
 def importing_locally(text):
     return re.sub(r"^import (\w+)$", r'import "\1.rwr"', text, flags=re.M)
 
 
-def outcome(guard, folder):
-    """`folder` is a copy of the shipped rules."""
-    kept = (folder / guard.file).read_text()
-    (folder / guard.file).write_text(importing_locally(without(guard.span)))
+def checked(guard, template, **options):
+    """The report on the rule with its guard replaced, in a copy of the shipped rules."""
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(shutil.copytree(SHIPPED, Path(scratch) / "patterns"))
+        (folder / guard.file).write_text(replaced(guard.span, template))
+        for path in folder.glob("*.rwr"):
+            path.write_text(importing_locally(path.read_text()))
+        return check_rules(folder / f"{guard.set}.rwr", only=[guard.rule], **options)
+
+
+def outcome(guard):
     try:
-        rules = engine.load_rules(folder / f"{guard.set}.rwr")
+        report = checked(guard, "true")
     except engine.Error as error:
         assert error.message.endswith("is not bound"), error
         return "binding"
-    finally:
-        (folder / guard.file).write_text(kept)
-    # A short search refutes most, and is quicker than the solver.
-    for options in {"prove": False, "effort": 0.2}, {}:
-        report = check_rules(rules, only=[guard.rule], **options)
-        if report.failed:
-            return "refuted"
-        if report.lints:
-            return "warned" if report.ok else "stopped"
-    return "proved" if report.proved else "passed" if report.passed else "unchecked"
-
-
-def outcomes(chosen):
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(shutil.copytree(SHIPPED, Path(scratch) / "patterns"))
-        for path in folder.glob("*.rwr"):
-            path.write_text(importing_locally(path.read_text()))
-        yield from ((guard, outcome(guard, folder)) for guard in chosen)
+    if report.failed:
+        return "refuted"
+    if report.lints:
+        return "warned" if report.ok else "stopped"
+    if report.proved:
+        return "proved"
+    try:
+        opposite = checked(guard, "(not ({}))", prove=False, effort=0.3)
+    except engine.Error:
+        return "unreached"
+    return "missed" if opposite.failed else "tested" if opposite.passed else "unreached"
 
 
 def main():
@@ -104,14 +106,14 @@ def main():
     parser.add_argument("sets", nargs="*", default=list(engine.shipped_sets()))
     parser.add_argument("--sample", type=int, help="try only so many guards, the same ones each time")
     options = parser.parse_args()
-    os.nice(19)
     chosen, counts = guards(options.sets), Counter()
     random.Random(0).shuffle(chosen)
-    for guard, found in outcomes(chosen[: options.sample]):
+    chosen = chosen[: options.sample]
+    for guard, found in zip(chosen, shared(lambda n: outcome(chosen[n]), len(chosen), cores()), strict=True):
         counts[found] += 1
         print(f"{found:9} {guard}", flush=True)
-    mutants = counts.total() - counts["binding"]
-    print(f"{mutants - counts['passed'] - counts['unchecked']} of {mutants} mutants settled: {dict(counts)}")
+    settled = sum(counts[found] for found in ("refuted", "stopped", "warned", "proved"))
+    print(f"{settled} of {counts.total() - counts['binding']} mutants settled: {dict(counts)}")
 
 
 if __name__ == "__main__":

@@ -111,6 +111,10 @@ BARRIER = "stablehlo.optimization_barrier"
             => stablehlo.dot_general($a, $b) {precision_config = none}""",
             "loses precision_config: it builds a product with DEFAULT from one with HIGHEST",
         ),
+        (
+            "stablehlo.dot_general($a, $b) {algorithm} => stablehlo.dot_general($a, $b) {algorithm = none}",
+            "loses the algorithm",
+        ),
         (f"stablehlo.negate({BARRIER}(stablehlo.negate($x))) => $x", "loses a barrier"),
         (f"stablehlo.abs(stablehlo.negate($b @ {BARRIER}(_))) where is_float($b) => stablehlo.abs($b)", None),
         (f"{BARRIER}($b @ {BARRIER}(_)) => $b", None),

@@ -171,7 +171,8 @@ PAIRS = {
         """: stablehlo.reduce(stablehlo.negate($x), stablehlo.negate($i)) {dimensions = $d} with $body : $t
            where is_integer($x) => stablehlo.negate(stablehlo.reduce($x, $i) {dimensions = $d} with $body : $t)""",
         """: stablehlo.reduce(stablehlo.negate($x), stablehlo.negate($i)) {dimensions = $d} with $body : $t
-           where is_integer($x) and $body is region($a, $b) { stablehlo.return(stablehlo.add($a, $b)) }
+           where is_integer($x) and element_type($x) == element_type($t)
+           where $body is region($a, $b) { stablehlo.return(stablehlo.add($a, $b)) }
            => stablehlo.negate(stablehlo.reduce($x, $i) {dimensions = $d} with $body : $t)""",
     ),
     "tosa_shift_ignored": (

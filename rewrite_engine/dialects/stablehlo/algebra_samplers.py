@@ -3,25 +3,40 @@
 from __future__ import annotations
 
 from rewrite_engine.ir.definitions import Invalid
-from rewrite_engine.ir.types import BF16, F16, F32, I8, I32, I64, ComplexType, TensorType, Type
+from rewrite_engine.ir.types import BF16, F16, F32, F64, I8, I32, I64, ComplexType, IntegerType, TensorType, Type
 from rewrite_engine.sampling.draws import Shape
 from rewrite_engine.sampling.general import by_name
 from rewrite_engine.sampling.sketch import Sketch, columns, inserted, sliding, with_size
 
 # The element types that a product or a reduction may take, beside that of its result.
-_NARROWER: dict[Type, tuple[Type, ...]] = {F32: (BF16, F16), I32: (I8,), I64: (I32,)}
+_NARROWER: dict[Type, tuple[Type, ...]] = {
+    F32: (BF16, F16),
+    F64: (F32,),
+    IntegerType(16): (I8,),
+    I32: (I8, IntegerType(16)),
+    I64: (I8, I32),
+    IntegerType(32, "unsigned"): (IntegerType(8, "unsigned"),),
+}
+_PRECISIONS = ("HIGHEST", "HIGHEST", "HIGH", "DEFAULT")
+_ALGORITHM = {
+    **dict.fromkeys(("lhs_precision_type", "rhs_precision_type", "accumulation_type"), F32),
+    **dict.fromkeys(("lhs_component_count", "rhs_component_count", "num_primitive_operations"), 1),
+    "allow_imprecise_accumulation": False,
+}
 
 
 def factor_element(s: Sketch) -> Type:
     """The element type of the operands of a product or a reduction."""
-    s.insists = s.element in _NARROWER and s.draws.chance(0.2)
-    return s.draws.pick(_NARROWER[s.element]) if s.insists else s.element
+    narrower = _NARROWER.get(s.element, ())
+    element = s.draws.element((*[s.element] * 2 * len(narrower), *narrower)) if narrower else s.element
+    s.insists = element is not s.element
+    return element
 
 
 def _ask_for_precision(s: Sketch) -> None:
     """Now and then, so that a rule which loses it is seen to."""
-    if not s.mentions("precision_config") and s.draws.chance(0.2):
-        s.set(precision_config=("HIGHEST", "HIGHEST"))
+    if s.draws.chance(0.5 if s.mentions("precision_config") else 0.2):
+        s.set(precision_config=(s.draws.pick(_PRECISIONS), s.draws.pick(_PRECISIONS)))
 
 
 def slide_windows(s: Sketch, counts: Shape) -> tuple[Shape, Shape, Shape, Shape]:
@@ -67,8 +82,10 @@ def _dot_general(s: Sketch) -> None:
         axes = axes[: len(shared)]
         s.operand(TensorType(inserted(own, axes, shared), element))
         numbers |= {f"{side}_batching_dimensions": axes[:batch], f"{side}_contracting_dimensions": axes[batch:]}
-    s.set(dot_dimension_numbers=numbers, algorithm=None)
-    _ask_for_precision(s)
+    has_algorithm = element is F32 and draws.chance(0.4 if s.mentions("algorithm") else 0.15)
+    s.set(dot_dimension_numbers=numbers, algorithm=_ALGORITHM if has_algorithm else None)
+    if not has_algorithm:
+        _ask_for_precision(s)
 
 
 def _convolution(s: Sketch) -> None:
