@@ -170,7 +170,8 @@ class Builder(Draft):
             inner = [op for op in self.body if op not in self._roots and op.outputs is None]
             returned += self.draws.subset([op for op in inner if not domains.only_producer(self.registry, op.type)])
         self.end(self.body, "func.return", [*returned, *self.surroundings.last_looks()])
-        self.surroundings.overlap_arguments()
+        with self.at("overlap"):
+            self.surroundings.overlap_arguments()
         name_function(self, self.function, ENTRY)
         ops = list(self.module.op.walk())[1:]
         verify_placement(ops, self.module)

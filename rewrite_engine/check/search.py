@@ -15,6 +15,7 @@ from rewrite_engine.check.demands import clauses_of
 from rewrite_engine.check.firing import Instance, fire_alone
 from rewrite_engine.check.hints import hints_for
 from rewrite_engine.check.programs import ALL_DYNAMIC, ROOT_ELEMENT, Builder, Program, matcher_on
+from rewrite_engine.check.surroundings import OVERLAP
 from rewrite_engine.check.variants import Seed, variant_of
 from rewrite_engine.diagnostics import RuleError, VerifyError
 from rewrite_engine.drivers.recording import Recording
@@ -137,7 +138,7 @@ class Search:
         self._fired.append(case.choices)
         self._typings.setdefault(case.program.elements, case)
         yield case
-        yield from filter(None, [self._lengthen(case), self._empty(case)])
+        yield from filter(None, [self._lengthen(case), self._empty(case), self._overlap(case)])
 
     def _swap_element(self) -> Case | None:
         """A program that fired, with one element type changed to give a new list of them."""
@@ -178,6 +179,11 @@ class Search:
             return None
         short = {SHORT_SIZE: self.random.choice((1, 1, 2)), LONG_AXIS: self.random.randrange(4)}
         return self._try_new(*self._build({**case.choices, **short}, self.random))
+
+    def _overlap(self, case: Case) -> Case | None:
+        """The same program with one buffer passed as two arguments."""
+        is_apart = case.choices.get(OVERLAP) == 0
+        return self._try_new(*self._build({**case.choices, OVERLAP: 1}, self.random)) if is_apart else None
 
     def _is_pointwise(self, name: str) -> bool:
         definition = self.ruleset.registry.get(name)

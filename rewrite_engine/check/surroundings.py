@@ -20,6 +20,8 @@ from rewrite_engine.sampling.general import encoded
 from rewrite_engine.sampling.sketch import shape_in
 
 LOG = "log"
+# The choice of whether two arguments are one buffer. Only a program in which they can be takes it.
+OVERLAP = ("/overlap", 0)
 _LOG_TYPE = MemRefType((), I32)
 
 
@@ -32,7 +34,7 @@ class Surroundings:
         self.observed: list[Value] = []
         self.symbols: dict[str, Op] = {}
         with draft.at("effects"):
-            self._busy = self.draws.chance(0.6)
+            self._busy = self.draws.chance(0.5) or self.draws.eventful
 
     def _declare(self, kind: str, name: str, attributes: Mapping[str, Any], regions: Sequence[Region] = ()) -> None:
         draft, definition = self.draft, self.draft.definition(kind)
@@ -73,9 +75,15 @@ class Surroundings:
         buffers = list(filter(is_buffer, operands))
         for number in range(3 if buffers and self._busy else 0):
             with draft.at(f"interference {number}"):
-                if draws.chance(0.4):
-                    nearby = buffers if draws.chance(0.6) else draft.visible(is_buffer)
-                    self._access(draws.pick(nearby), [value for value in operands if value.type is INDEX])
+                if draws.chance(0.7 if draws.eventful else 0.4):
+                    self._access(self._near(draws.pick(buffers)), [value for value in operands if value.type is INDEX])
+
+    def _near(self, buffer: Value) -> Value:
+        """This buffer, any other, or a new argument that could be passed the same one."""
+        draft, way = self.draft, self.draws.pick(("same", "same", "same", "other", "other", "twin"))
+        if way == "twin" and buffer in draft.body.arguments and not draft.isolated:
+            return draft.argument(draft.actual[buffer], buffer.type, None)
+        return buffer if way == "same" else self.draws.pick(draft.visible(is_buffer))
 
     def _access(self, buffer: Value, indices: Sequence[Value]) -> None:
         draft, draws = self.draft, self.draws
@@ -127,9 +135,11 @@ class Surroundings:
         draft, inner = self.draft, self.draft.body
         kinds = [(argument.type, draft.actual[argument]) for argument in inner.arguments]
         twins = [n for n, kind in enumerate(kinds) if is_buffer(inner.arguments[n]) and kind in kinds[:n]]
-        if not twins or len(kinds) != len(draft.parameters) or not self.draws.chance(0.3):
+        if not twins or len(kinds) != len(draft.parameters):
             return
         if not all(domain_of(draft.registry, op.name).may_overlap for op in draft.function.walk()):
+            return
+        if not self.draws.chance(0.15):
             return
         twin, outer = self.draws.pick(twins), Block()
         del draft.parameters[twin]

@@ -151,6 +151,8 @@ def power(base: Array, exponent: Array) -> Array:
         return found
     # Libraries disagree on whether these hold for a signalling NaN too.
     found = np.where((exponent == 0) | (base == 1), 1, found)
+    # Some miss these by a unit in the last place, though compilers take them to be exact.
+    found = np.where(exponent == 2, base * base, np.where(exponent == -1, 1 / base, found))
     return np.where((exponent == 0.5) & ((base == 0) | np.isinf(base)), np.abs(base), found)
 
 

@@ -57,7 +57,9 @@ class Draws:
         self._counts: dict[str, int] = {}
         self._sizes = [n for n in hints.numbers if isinstance(n, int) and 4 < n <= MAX_SIZE]
         self._flagging = self.pick(("none", "none", "all", "some", "some"))
-        self._only_size = self.pick((None, 2, None, 3, None))
+        self._usual_sizes = self.pick((SIZES, (2,), SIZES, (3,), SIZES, (1, 1, 1, 2, 2, 3)))
+        # Many faults need several attributes at once to be other than plain, which separate choices seldom give.
+        self.eventful = self.chance(0.25)
         self._empty = self.chance(0.08)
         self.place = "/long"
         self._long = self._next(1 << 20, 0)
@@ -127,7 +129,7 @@ class Draws:
             return 0
         if self._sizes and self.chance(0.15):
             return self.pick(self._sizes) * self.pick((1, 1, 1, 2)) + self.pick((0, 1, -1))
-        return self._only_size or self.pick(SIZES)
+        return self.pick(self._usual_sizes)
 
     def sizes(self, rank: int) -> Shape:
         return tuple([self.size() for _ in range(rank)])

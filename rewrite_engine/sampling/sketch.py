@@ -242,10 +242,11 @@ def window(s: Sketch, strided: bool = True, shape: Shape | None = None) -> tuple
     """The shape of a whole, and the starts, limits and strides of a part of it that has this shape, or the result's."""
     draws, rows = s.draws, []
     partial = draws.chance(0.8)
+    margins, steps = ((1, 2), (1, 2, 2, 3)) if draws.eventful else ((0, 0, 1, 2), (1, 1, 1, 2, 2, 3))
     for size in s.shape if shape is None else shape:
-        cut = partial and draws.chance(0.7)
-        start, spare = (draws.pick((0, 0, 1, 2)), draws.pick((0, 0, 1, 2))) if cut else (0, 0)
-        stride = draws.pick((1, 1, 1, 2, 2, 3)) if cut and strided else 1
+        cut = draws.eventful or (partial and draws.chance(0.7))
+        start, spare = (draws.pick(margins), draws.pick(margins)) if cut else (0, 0)
+        stride = draws.pick(steps) if cut and strided else 1
         limit = start + (size and (size - 1) * stride + 1 + draws.below(stride))
         rows.append((limit + spare, start, limit, stride))
     whole, starts, limits, strides = columns(rows, 4)
@@ -255,12 +256,13 @@ def window(s: Sketch, strided: bool = True, shape: Shape | None = None) -> tuple
 def padding(s: Sketch, general: bool) -> tuple[Shape, Shape, Shape, Shape]:
     """A shape, and the low, high and interior padding that give the result's. Only `general` may be negative."""
     draws, rows = s.draws, []
-    padded = draws.chance(0.85)
+    padded, spacings = draws.chance(0.85), draws.pick(((0,), (0, 0, 1, 2), (0, 1, 2)))
     for size in s.shape:
-        if not (padded and draws.chance(0.7)):
+        if not (draws.eventful or (padded and draws.chance(0.7))):
             rows.append((size, 0, 0, 0))
-        elif general and draws.chance(0.5):
-            inner, gap, low = draws.size(), draws.pick((0, 0, 1, 2)), draws.pick((0, 0, 1, -1, 2))
+        elif general and (draws.eventful or draws.chance(0.5)):
+            inner, gap = draws.size(), draws.pick(spacings)
+            low = draws.pick((1, -1) if draws.eventful else (0, 0, 1, -1, 2))
             rows.append((inner, low, size - low - inner - gap * max(inner - 1, 0), gap))
         else:
             margin = draws.below(size + draws.chance(0.2)) if size else 0

@@ -12,6 +12,8 @@ from tests.support import mlir_opt
 FOLDER = Path(__file__).parent / "rules"
 STRIDE = 1 if os.environ.get("RWR_CHECK_EFFORT") else 14
 EFFORT = float(os.environ.get("RWR_CHECK_EFFORT", "0.2"))
+# These are wrong for one input in billions, which only the solver finds.
+NEEDLES = {"never_this_hash"}
 
 
 def some_rules(pattern):
@@ -19,13 +21,13 @@ def some_rules(pattern):
     return [(file.name, rule.name) for file in files for rule in engine.load_rules(file)][STRIDE - 1 :: STRIDE]
 
 
-def verdict(file, name, **options):
-    return check_rules(FOLDER / file, only=[name], prove=False, **options).verdicts[0]
+def verdict(file, name, prove=False, **options):
+    return check_rules(FOLDER / file, only=[name], prove=prove, **options).verdicts[0]
 
 
 @pytest.mark.parametrize(("file", "name"), some_rules("*wrong.rwr"))
 def test_a_wrong_rule_is_refuted(file, name):
-    assert verdict(file, name).status == "failed"
+    assert verdict(file, name, prove=name in NEEDLES).status == "failed"
 
 
 @pytest.mark.parametrize(("file", "name"), some_rules("*right.rwr"))

@@ -20,7 +20,7 @@ def _float_power(call: Call, base: Array, exponent: Array) -> Array:
     exponent = read(exponent, call.inputs[1], True)
     # Back ends multiply over and over, which floats of 8 bits are too coarse for.
     call.report("unportable", call.output.width <= 8)
-    size = np.power(np.abs(floats.widen(base)), floats.widen(exponent))
+    size = floats.power(np.abs(floats.widen(base)), floats.widen(exponent))
     return floats.result(call, np.where(np.signbit(base) & (exponent & 1 == 1), -size, size))
 
 

@@ -42,14 +42,14 @@ def _bounds(s: Sketch) -> tuple[int, int, int]:
 
 
 def _for(s: Sketch) -> None:
-    counter = s.draws.pick((INDEX, INDEX, INDEX, I32, I8))
+    counter = s.draws.pick((I8, I8, INDEX) if s.draws.eventful else (INDEX, INDEX, INDEX, I32, I8))
     bounds = _bounds(s)
     if counter is I8 and s.draws.chance(0.6):
         # The span does not fit the type, or the bounds are in one order as signed numbers and another as unsigned.
         bounds = s.draws.pick(((-100, 60, 50), (-128, 1, 64), (100, -116, 20), (-6, 2, 4)))
     for number in bounds:
         counter = s.operand(counter, number)
-    s.set(unsignedCmp=s.draws.chance(0.15) or None)
+    s.set(unsignedCmp=s.draws.chance(0.5 if s.draws.eventful else 0.1) or None)
     count = len(s.some_results())
     s.results = s.operands([s.result] * s.count(count, count))
     s.region([counter, *s.results], "scf.yield", s.results, runs="in order")

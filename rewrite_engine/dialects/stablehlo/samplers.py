@@ -88,9 +88,10 @@ def _bitcast_convert(s: Sketch) -> None:
 
 def _broadcast_in_dim(s: Sketch) -> None:
     axes = s.draws.subset(range(s.rank), s.draws.pick((0.0, 0.6, 0.6, 1.0)))
-    axes = s.choose(
-        "broadcast_dimensions", s.draws.shuffled(axes) if s.draws.chance(0.7 if len(axes) == s.rank else 0.3) else axes
-    )
+    if s.draws.chance(0.25):  # It adds only axes of size 1.
+        axes = tuple([axis for axis, size in enumerate(s.shape) if size != 1 or axis in axes])
+    moves = s.draws.eventful or s.draws.chance(0.7 if len(axes) == s.rank else 0.3)
+    axes = s.choose("broadcast_dimensions", s.draws.shuffled(axes) if moves else axes)
     if not all(0 <= axis < s.rank for axis in axes):
         raise Invalid("the dimensions are for another rank")
     whole = tuple([s.shape[axis] for axis in axes])
