@@ -50,7 +50,8 @@ EDITED_LIMITS = Limits(steps=5_000)
 def _open_choices(pattern: model.Pattern) -> int:
     own = isinstance(pattern, model.Constant) and not isinstance(pattern.value, model.Equal)
     if isinstance(pattern, model.Operation):
-        if pattern.definition is None:
+        # What goes wrong with effects depends on the ops around, which the pattern leaves open.
+        if pattern.definition is None or pattern.definition.effect in ("reads", "writes"):
             return MAX_PROGRAMS
         own = bool(pattern.attributes) or not (pattern.definition.elementwise and pattern.definition.infer)
     return own + sum(map(_open_choices, model.parts(pattern)))
