@@ -123,6 +123,15 @@ def test_a_failed_check_shows_both_values():
     assert "index [1]: got 1.0, expected 1.0000" in failure(errors.CheckFailed, text, [1, 1], [1, 1 + 2**-21]).message
 
 
+@pytest.mark.parametrize(
+    ("kind", "fits", "overflows"), [("", (-128, 127, 85), (100, 127, 28)), ("unsigned", (0, -1, 85), (-3, -1, 4))]
+)
+def test_a_loop_whose_last_step_overflows_is_undefined(kind, fits, overflows):
+    text = f"func.func @main(%a: i8, %b: i8, %s: i8) {{ scf.for {kind} %i = %a to %b step %s : i8 {{ }}\nreturn }}"
+    assert not engine.run(engine.parse_module(text), "main", *fits)
+    assert "overflows at its last step" in failure(errors.UndefinedBehavior, text, *overflows).message
+
+
 def test_limits():
     endless = "func.func @main() { cf.br ^loop\n^loop: cf.br ^loop }"
     assert "limit of 1,000 steps" in failure(errors.LimitError, endless, limits=Limits(steps=1000)).message

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-import math
+import operator
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,16 +31,23 @@ def ranges(frame: Frame, starts: Sequence[int], stops: Sequence[int], steps: Seq
     if min(steps, default=1) <= 0:
         raise Undefined("the step is not positive")
     bounds = list(zip(starts, stops, steps, strict=True))
-    count = math.prod(max(-((start - stop) // step), 0) for start, stop, step in bounds)
-    frame.machine.foresee(count)
-    return [range(*bound) for bound in bounds] if count else [range(0)]
+    trips = [max(-((start - stop) // step), 0) for start, stop, step in bounds]
+    counts = list(itertools.accumulate(trips, operator.mul, initial=1))
+    if not counts[-1]:
+        # Its cost is that of a nest of loops, whose outer ones run though an inner one is empty.
+        frame.machine.spend(max(counts) - 1)
+        return [range(0)]
+    frame.machine.foresee(counts[-1])
+    return [range(*bound) for bound in bounds]
 
 
 def _for(frame: Frame, op: Op, attrs: Attrs, values: Values) -> Values:
     format, signed = format_of(op.operands[0].type), not attrs.get("unsignedCmp")
     bounds = [[int(read(frame.definite(bound), format, signed))] for bound in values[:3]]
-    carried = values[3:]
-    for index in ranges(frame, *bounds)[0]:
+    indices, carried = ranges(frame, *bounds)[0], values[3:]
+    if indices and (indices[-1] + indices.step) >> (format.width - signed) > 0:
+        raise Undefined("the induction variable overflows at its last step")
+    for index in indices:
         carried = frame.run(op.regions[0], [wrap(index, format), *carried])
     return carried
 
