@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rewrite_engine.check.examining import Examination
 from rewrite_engine.check.firing import Instance, instances_of
 from rewrite_engine.check.lints import Rivals, unused_variables
-from rewrite_engine.check.proving import program_of, proof_of
+from rewrite_engine.check.proving import example_of, program_of, proof_of
 from rewrite_engine.check.report import Report, Verdict
 from rewrite_engine.check.samples import check_sample, sample_parts, samples_beside
 from rewrite_engine.check.sharing import can_share, shared
@@ -105,7 +105,8 @@ class _Checker(NamedTuple):
                 continue
             examination = Examination(self.ruleset, instance, self.tally, rivals, self.seed)
             examination.run(self.effort, bool(proof.scope))
-            offered = proof.witness
+            is_untried = proof.scope and not self.tally.programs[instance.rule.key]
+            offered = example_of(self.ruleset, instance) if is_untried else proof.witness
             if offered and offered.number == instance.rule.number and (program := program_of(self.ruleset, offered)):
                 examination.replay(program)
 

@@ -93,15 +93,19 @@ class Examination:
             tally.note_miss(instance, _why_not(self.search.miss))
 
     def replay(self, program: Program) -> None:
-        """Try a program that the solver has offered against the rule."""
+        """Try a program that the solver has offered."""
         try:
             recording = fire_alone(self.search.ruleset, self.instance, program)
         except RuleError as error:
             self._note_error(program, error)
             return
+        if not recording:
+            return
         with suppress(RunError):
-            if recording and (departure := self._departure(Case({}, program, recording), recording)[1]):
+            if departure := self._departure(Case({}, program, recording), recording)[1]:
                 self.tally.note_departure(recording, range(len(recording.firings)), departure)
+            else:
+                self.tally.note_agreement([self.instance])
 
     def _examine(self, wanted: int, attempts: int) -> None:
         instance, tally = self.instance, self.tally

@@ -22,6 +22,12 @@ def proof_of(ruleset: RuleSet, instances: Sequence[Instance]) -> Proof:
     return prove([instance.rule for instance in instances], ruleset.program, ruleset.registry)
 
 
+def example_of(ruleset: RuleSet, instance: Instance) -> Witness | None:
+    from rewrite_engine.proofs.proving import example
+
+    return example(instance.rule, ruleset.program, ruleset.registry)
+
+
 def program_of(ruleset: RuleSet, witness: Witness) -> Program | None:
     """None if it is not valid, as it may be when the solver knew less than the verifier."""
     try:

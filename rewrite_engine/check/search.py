@@ -119,6 +119,8 @@ class Search:
             if not case and is_fresh and has_shapes and random.random() < 0.5:
                 # Types that differ look alike once their sizes are dynamic, which is where many rules go wrong.
                 case = self._try_new(*self._build({**choices, **ALL_DYNAMIC}, random))
+            if not case and not self._fired and has_shapes:
+                case = self._shortened(choices)
             if case:
                 fresh_fired += is_fresh
                 yield from self._with_variants(case)
@@ -177,8 +179,11 @@ class Search:
         """Now and then, the same program with one axis of size 0 or 1."""
         if not case.program.size[1] > 2 * case.program.size[0] or self.random.random() > 0.15:
             return None
+        return self._shortened(case.choices)
+
+    def _shortened(self, choices: Choices) -> Case | None:
         short = {SHORT_SIZE: self.random.choice((1, 1, 2)), LONG_AXIS: self.random.randrange(4)}
-        return self._try_new(*self._build({**case.choices, **short}, self.random))
+        return self._try_new(*self._build({**choices, **short}, self.random))
 
     def _overlap(self, case: Case) -> Case | None:
         """The same program with one buffer passed as two arguments."""
@@ -212,6 +217,15 @@ class Search:
             self._closest = [*self._closest[1 - CLOSEST :], choices]
 
     def shrunk(self, case: Case, fails: Callable[[Case], object]) -> Case:
+        """A simple program that still `fails`. A lower rank needs other choices, so some are drawn again."""
+        case = lowered = self._lowered(case, fails)
+        for _ in range(SHRINKING_STEPS):
+            taken, other = self._build(self._changed(self._changed(case.choices)), self.random)
+            if other and other.size < case.program.size and (found := self._try(taken, other)) and fails(found):
+                case = found
+        return case if case is lowered else self._lowered(case, fails)
+
+    def _lowered(self, case: Case, fails: Callable[[Case], object]) -> Case:
         """Lower one choice after another, keeping each change after which a program no larger still `fails`."""
         steps, improved = SHRINKING_STEPS, True
         while improved:

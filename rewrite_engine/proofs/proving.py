@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 import z3
@@ -40,10 +40,19 @@ class _OutOfWork(_Unproved):
 
 def prove(instances: Sequence[model.Rule], program: Program, registry: Registry) -> Proof:
     """`instances` are those that one rule's `for` makes."""
+    return _outcome(_Attempt, instances, program, registry)
+
+
+def example(rule: model.Rule, program: Program, registry: Registry) -> Witness | None:
+    """A program on which a rule fires, for one whose guards are too narrow to meet by chance."""
+    return _outcome(_Finding, [rule], program, registry).witness
+
+
+def _outcome(kind: type[_Attempt], instances: Sequence[model.Rule], program: Program, registry: Registry) -> Proof:
     nodes = scopes.reachable(instances, program.functions)
     try:
         with _repeatable():
-            return _Attempt(instances, program, registry, scopes.sees_order(nodes)).widest(scopes.least(nodes))
+            return kind(instances, program, registry, scopes.sees_order(nodes)).widest(scopes.least(nodes))
     except _Unproved as failure:
         return failure.proof
     except z3.Z3Exception:
@@ -122,11 +131,14 @@ class _Attempt:
             raise _Unproved("it computes too much") from None
         finally:
             self.has_lists |= graph.world.has_lists
-        for goal in found:
-            self._refute(goal, graph, rule)
+        self._judge(found, path, graph, rule)
         for element in dict.fromkeys(value.type.element.own for value in graph.matched()):
             self._types.update(element.possible(besides=self._types))
         return True
+
+    def _judge(self, found: Iterable[Term], path: Path, graph: Graph, rule: model.Rule) -> None:
+        for goal in found:
+            self._refute(goal, graph, rule)
 
     def _refute(self, goal: Term, graph: Graph, rule: model.Rule) -> None:
         """Many paths differ only in their sizes, so an elementwise goal is first tried without those."""
@@ -143,6 +155,14 @@ class _Attempt:
         elif (found := witness(graph, goal, rule.number, answer.model)) or loose.eq(goal) or not solve(goal).impossible:
             blind = graph.world.opaque and f"there is no exact model of {graph.world.opaque}"
             raise _Unproved(blind or "the solver found a case that it cannot rule out", found)
+
+
+class _Finding(_Attempt):
+    """Stops at the first firing that can be written down."""
+
+    def _judge(self, found: Iterable[Term], path: Path, graph: Graph, rule: model.Rule) -> None:
+        if written := witness(graph, z3.And(*path.facts), rule.number):
+            raise _Unproved("", written)
 
 
 def _without_sizes(goal: Term) -> Term:

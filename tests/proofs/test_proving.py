@@ -148,6 +148,14 @@ def test_an_op_whose_region_never_runs_is_proved_as_the_interpreter_runs_it(rule
     assert (report.proved, report.failed) == (["right"], ["wrong"]) and not proofs(rules, ["wrong"])["wrong"].scope
 
 
+def test_the_solver_finds_a_program_for_a_proved_rule_that_chance_never_fires():
+    rules = engine.parse_rules("""
+        rule narrow: arith.addi(arith.addi($x : i32, const($a)), const($b))
+          where $a - $b == 1234567 and $a + $b == 7654321 => arith.addi($x, const(7654321))""")
+    assert check_rules(rules, effort=0.2, prove=False).unchecked == ["narrow"]
+    assert check_rules(rules, effort=0.2).proved == ["narrow"]
+
+
 MEANINGS = """
 op toy.square (x: T) -> (result: T) pure means arith.mulf($x, $x)
 op toy.twice (x: T) -> (result: T) pure means arith.addi($x, $x)
