@@ -137,7 +137,11 @@ class Draws:
     def shape(self) -> Shape:
         # A rule that looks at so many axes may be wrong about the next two.
         ranks = [n + more for n in self.hints.numbers if type(n) is int and n > 2 for more in (0, 1, 2)]
-        return self.sizes(self.pick((*RANKS, *[int(rank) for rank in ranks if rank <= MAX_RANK])))
+        sizes = list(self.sizes(self.pick((*RANKS, *[int(rank) for rank in ranks if rank <= MAX_RANK]))))
+        # Axes of size 1 among longer ones make ops that differ look alike.
+        for _ in range(self.below(3) if self.eventful and 1 < len(sizes) < 4 else 0):
+            sizes.insert(self.below(len(sizes) + 1), 1)
+        return tuple(sizes)
 
     def element(self, candidates: Sequence[Type]) -> Type:
         """Often one that the program or the rule already has, since rules often ask for equal types."""

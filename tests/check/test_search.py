@@ -12,8 +12,9 @@ from tests.support import mlir_opt
 FOLDER = Path(__file__).parent / "rules"
 STRIDE = 1 if os.environ.get("RWR_CHECK_EFFORT") else 14
 EFFORT = float(os.environ.get("RWR_CHECK_EFFORT", "0.2"))
-# These are wrong for one input in billions, which only the solver finds.
-NEEDLES = {"never_this_hash"}
+# These need the solver. The search never finds the one input of the first, and the shapes of the
+# others only on some seeds.
+NEEDLES = {"never_this_hash", "reverse_twice", "broadcast_as_reshape"}
 
 
 def some_rules(pattern):

@@ -158,7 +158,7 @@ def _dynamic_slice(s: Sketch) -> None:
 
 def _dynamic_update_slice(s: Sketch) -> None:
     whole = s.shaped_operand(s.shape)
-    s.shaped_operand([size - s.draws.below(size + 1) if s.draws.chance(0.4) else size for size in whole])
+    s.shaped_operand([min(size, s.draws.pick((size, 1, size, 1, size, s.draws.below(size + 1)))) for size in whole])
     _starts(s, len(whole))
 
 
