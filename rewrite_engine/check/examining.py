@@ -16,7 +16,7 @@ from rewrite_engine.diagnostics import RuleError
 from rewrite_engine.drivers.recording import Recording
 from rewrite_engine.interpreter.errors import RunError, UndefinedBehavior
 from rewrite_engine.interpreter.machine import Limits
-from rewrite_engine.interpreter.run import DEFAULT_LIMITS, Interpreter
+from rewrite_engine.interpreter.run import Interpreter
 from rewrite_engine.ir.types import ShapedType
 from rewrite_engine.rules import model
 from rewrite_engine.rules.reference import Miss
@@ -43,8 +43,8 @@ MAX_UNRUNNABLE = 20
 ENDING_INTERVAL = 6
 # Near misses to try, for each program that is wanted: of the rule's samples, and of so many generated programs.
 SAMPLE_EDITS, GENERATED_EDITS, GENERATED_SEEDS = 1.0, 0.3, 24
-# An edit often makes a loop endless.
-EDITED_LIMITS = Limits(steps=5_000)
+# An edit often makes a loop endless, and now and then one is so from the start.
+EDITED_LIMITS, GENERATED_LIMITS = Limits(steps=5_000), Limits(steps=100_000)
 
 
 def _open_choices(pattern: model.Pattern) -> int:
@@ -223,7 +223,7 @@ class Examination:
 
 
 def _baseline(old: Interpreter, case: Case, licence: Licence = EXACT, seed: int = 0, nearby_runs: int = 0) -> Baseline:
-    program, limits = case.program, DEFAULT_LIMITS if case.choices else EDITED_LIMITS
+    program, limits = case.program, GENERATED_LIMITS if case.choices else EDITED_LIMITS
     return Baseline(
         old, program.functions, RUNS, licence, program.parameters, seed, limits=limits, nearby_runs=nearby_runs
     )

@@ -230,6 +230,8 @@ def check_broadcast_in_dim(operands: Tensors, results: Tensors, attrs: Attrs) ->
     for extent, axis in zip(shape, axes, strict=True):
         if extent != 1 and not agree(extent, result[axis]):
             raise Invalid(f"cannot broadcast {operands[0]} to {results[0]} along dimensions {list(axes)}")
+    for given in operands[1:]:
+        _require_rank_given(given, results[0])
 
 
 @when_ranked
@@ -248,6 +250,8 @@ def check_dynamic_pad(operands: Tensors, results: Tensors, attrs: Attrs) -> None
 @when_ranked
 def check_iota(operands: Tensors, results: Tensors, attrs: Attrs) -> None:
     axis_of(attrs, "iota_dimension", len(shape_of(results[0])))
+    for given in operands:
+        _require_rank_given(given, results[0])
 
 
 @when_ranked
