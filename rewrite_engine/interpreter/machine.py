@@ -189,7 +189,7 @@ class Machine:
         if isinstance(fault, UsedPoison):
             return UndefinedBehavior(f"undefined behaviour in '{op.name}': it depends on poison", span, fault.args)
         # What NumPy refuses is operands whose dynamic shapes do not agree.
-        reason = fault if isinstance(fault, Undefined) else f"its operands do not fit ({fault})"
+        reason = fault if isinstance(fault, Undefined) else "the shapes that it is given do not fit together"
         error = UndefinedBehavior(f"undefined behaviour in '{op.name}': {reason}", span)
         error.op = op.name
         return error

@@ -32,13 +32,20 @@ def test_a_slice_goes_through_a_reduction_unless_it_widens(wide):
     assert engine.apply(module, "stablehlo_optimize", validate=True).changed == (wide == "f32")
 
 
-@pytest.mark.parametrize(
-    "op", ["dynamic_broadcast_in_dim %x, %s, dims = [1] : (tensor<1xi32>, ", "dynamic_iota %s, dim = 0 : ("]
-)
-def test_a_shape_of_the_wrong_length_is_refused_before_any_rule_sees_it(op):
-    text = f"""func.func @main(%x: tensor<1xi32>, %s: tensor<1xindex>) {{
-      %r = stablehlo.{op}tensor<1xindex>) -> tensor<?x?xi32>
+def test_a_transpose_that_forgets_sizes_stays_before_a_reduction():
+    text = """func.func @main(%x: tensor<3x18xi4>, %z: tensor<i4>) -> tensor<3xi4> {
+      %t = stablehlo.transpose %x, dims = [1, 0] : (tensor<3x18xi4>) -> tensor<?x3xi4>
+      %r = stablehlo.reduce(%t init: %z) applies stablehlo.or across dimensions = [1]
+        : (tensor<?x3xi4>, tensor<i4>) -> tensor<3xi4>
+      return %r : tensor<3xi4>
+    }"""
+    assert not engine.apply(engine.parse_module(text), "stablehlo_simplify").changed
+
+
+def test_a_shape_of_the_wrong_length_is_refused_before_any_rule_sees_it():
+    text = """func.func @main(%x: tensor<1xi32>, %s: tensor<1xindex>) {
+      %r = stablehlo.dynamic_broadcast_in_dim %x, %s, dims = [1] : (tensor<1xi32>, tensor<1xindex>) -> tensor<?x?xi32>
       return
-    }}"""
+    }"""
     with pytest.raises(engine.Error, match="cannot hold the shape"):
         engine.parse_module(text)

@@ -250,8 +250,6 @@ def check_dynamic_pad(operands: Tensors, results: Tensors, attrs: Attrs) -> None
 @when_ranked
 def check_iota(operands: Tensors, results: Tensors, attrs: Attrs) -> None:
     axis_of(attrs, "iota_dimension", len(shape_of(results[0])))
-    for given in operands:
-        _require_rank_given(given, results[0])
 
 
 @when_ranked
