@@ -43,11 +43,11 @@ def _once(interpreter: Interpreter, entry: str, inputs: Sequence[Array], batched
     interpreter.machine.stand_in = None if batched else stand_in
     memory: dict[int, Elements] = {}
     undefined = None
-    if batched:
-        results, undefined = interpreter.evaluate_batch(entry, inputs)
-    else:
-        # A user's own function may be large.
-        with BulkWork() if interpreter.machine.lenient else nullcontext():
+    # A user's own function may be large.
+    with BulkWork() if interpreter.machine.lenient else nullcontext():
+        if batched:
+            results, undefined = interpreter.evaluate_batch(entry, inputs)
+        else:
             results, memory, _ = interpreter.evaluate(entry, inputs)
     outputs = stand_in.outputs() | {f"result {index}": elements for index, elements in enumerate(results)}
     return Run(outputs | {f"argument {index}": elements for index, elements in memory.items()}, undefined)
