@@ -39,6 +39,7 @@ def test_a_wrong_rule_is_refuted_by_a_counterexample_that_runs(name, refutations
     assert isinstance(before, list) and before != outcome(found.after, found.inputs)
 
 
+@pytest.mark.slow
 def test_the_corrected_rules_pass():
     report = checked(
         "\n".join(f"rule {name}{right}" for name, (_, right) in PAIRS.items()),
@@ -233,6 +234,7 @@ def test_exit_statuses(tmp_path):
         assert done.returncode == 1 and done.stderr.startswith("error: ")
 
 
+@pytest.mark.slow
 def test_the_output_is_the_same_under_every_hash_seed(tmp_path):
     path = tmp_path / "wrong.rwr"
     path.write_text("\n".join(f"rule {name}{wrong}" for name, (wrong, _) in list(PAIRS.items())[::4]))

@@ -25,6 +25,7 @@ def own_rules(name):
     return [rule.name for rule in ruleset if rule.name not in theirs]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", engine.shipped_sets())
 def test_every_shipped_rule_is_exercised_and_passes(name):
     report = check_rules(name, only=own_rules(name)[::STRIDE], effort=EFFORT, prove=PROVE)

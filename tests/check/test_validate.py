@@ -53,6 +53,7 @@ def test_ten_right_rules_pass_on_the_transformer(model):
     assert len({firing.rule for firing in result.trace} - {"erase_unused"}) == 10
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["transformer", "transformer_train"])
 @pytest.mark.parametrize(
     ("rule", "op"),

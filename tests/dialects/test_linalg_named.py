@@ -61,6 +61,7 @@ def typed_programs():
             yield program(f"linalg.elementwise kind=#linalg.elementwise_kind<{kind}>", inputs, f"tensor<2x{element}>")
 
 
+@pytest.mark.slow
 def test_implied_regions_are_mlirs():
     texts = [*plain_programs(), *typed_programs()]
     valid = {text: expected for text, expected in zip(texts, generic_each(texts), strict=True) if expected}

@@ -10,6 +10,7 @@ from tests.dialects.mutants import compare, core_sweep, hlo_sweep, mlir_accepts
 from tests.support import rewrite, shared
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sweep", [core_sweep, hlo_sweep])
 def test_mutants_get_the_verdict_of_the_oracle(sweep):
     found = sweep(seed=0, count=600, files=30)

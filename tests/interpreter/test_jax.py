@@ -12,6 +12,7 @@ from tests.interpreter.helpers import assert_identical, function, run
 from tests.support import library, shared
 
 
+@pytest.mark.slow
 def test_corpus_programs_pass_their_own_checks():
     paths, failures = sorted(shared("corpus/stablehlo").glob("*.mlir")), []
     for path in paths:

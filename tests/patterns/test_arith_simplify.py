@@ -72,6 +72,7 @@ def test_ops_that_become_equal_merge_whichever_changes():
     assert op_names(arith(text)).count("scf.if") == 1
 
 
+@pytest.mark.slow
 def test_the_core_corpus_stays_valid():
     paths = sorted(shared("corpus/core").glob("*.mlir"))
     outputs = mlir_opt_each([arith(path.read_text()) for path in paths])

@@ -23,6 +23,7 @@ def runs(module):
     return True
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "pattern", "least"),
     [("signless", r"ui\d+>", 116), ("hlo_to_memref", r"stablehlo\.reshape", 10), ("chlo_to_linalg", r"chlo\.", 23)],

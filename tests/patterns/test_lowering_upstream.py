@@ -89,6 +89,7 @@ def test_tosa_agrees_with_mlir_on_the_upstream_test():
     assert_tosa_agrees(texts)
 
 
+@pytest.mark.slow
 def test_tosa_agrees_with_mlir_on_every_broadcastable_pair_up_to_rank_4():
     def type(shape):
         return f"tensor<{''.join(f'{n}x' for n in shape)}f32>"

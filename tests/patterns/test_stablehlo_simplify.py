@@ -167,6 +167,7 @@ def interpret(text, *arrays):
     return engine.run(engine.parse_module(text), "main", *arrays)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("evaluate", "count"), [(interpret, 400), (jax_oracle.execute, 40)], ids=["ours", "xla"])
 def test_random_programs_keep_their_values(evaluate, count):
     saved = 0

@@ -1,4 +1,4 @@
-"""RWR_ALL_PROOFS=1 proves every shipped rule, as CI does, and tries every wrong one."""
+"""RWR_ALL_PROOFS=1 tries every wrong rule."""
 
 import os
 import re
@@ -15,7 +15,6 @@ from tests.check.wrong_rules import PAIRS
 from tests.support import rwr, shared
 
 ALL = bool(os.environ.get("RWR_ALL_PROOFS"))
-every_proof = pytest.mark.skipif(not (ALL or os.environ.get("CI") == "true"), reason="set RWR_ALL_PROOFS=1")
 
 # Each is wrong only in a corner that the prover must model.
 WRONG = {
@@ -118,13 +117,13 @@ def test_some_shipped_rules_are_proved(name):
     assert sorted(rule for rule, found in proofs(name, SAMPLE[name]).items() if found.scope) == sorted(SAMPLE[name])
 
 
-@every_proof
+@pytest.mark.slow
 def test_all_of_arith_simplify_is_proved():
     unproved = {name for name, found in proofs("arith_simplify").items() if not found.scope}
     assert unproved == {rule.name for name in ("fold", "cse") for rule in engine.load_rules(name)}
 
 
-@every_proof
+@pytest.mark.slow
 def test_two_thirds_of_stablehlo_simplify_are_proved():
     found = proofs("stablehlo_simplify")
     assert 3 * len([each for each in found.values() if each.scope]) >= 2 * len(found)
@@ -148,6 +147,7 @@ def test_an_op_whose_region_never_runs_is_proved_as_the_interpreter_runs_it(rule
     assert (report.proved, report.failed) == (["right"], ["wrong"]) and not proofs(rules, ["wrong"])["wrong"].scope
 
 
+@pytest.mark.slow
 def test_the_solver_finds_a_program_for_a_proved_rule_that_chance_never_fires():
     rules = engine.parse_rules("""
         rule narrow: arith.addi(arith.addi($x : i32, const($a)), const($b))
@@ -232,6 +232,7 @@ def test_a_fault_that_tests_miss_is_found_and_replayed():
         assert (before != after).any()
 
 
+@pytest.mark.slow
 def test_the_report_is_the_same_in_any_number_of_processes(tmp_path):
     (tmp_path / "mine.rwr").write_text("""
         rule proved: arith.subi($x, $x) => const(0)

@@ -156,6 +156,7 @@ def test_mutated_samples():
     survives_mutation([path.read_text(encoding="utf-8") for path in paths], 600)
 
 
+@pytest.mark.slow
 def test_mutated_corpus():
     paths = [path for path in sorted(shared("corpus").glob("*/*.mlir")) if path.stat().st_size < 8000]
     survives_mutation([path.read_text(encoding="utf-8") for path in paths], 3000)

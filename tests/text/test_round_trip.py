@@ -35,6 +35,7 @@ def changed(texts, oracle, **options):
     return [name for name, *forms in zip(texts, expected, custom, generic, strict=True) if len(set(forms)) > 1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("folder", "oracle"),
     [("core", generic_each), ("foreign", generic_each), ("stablehlo", jaxlib_each), ("jax", jaxlib_each)],
